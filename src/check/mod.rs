@@ -1,0 +1,1 @@
+//! Sequential tests of whether a bot became worse.

@@ -1,0 +1,1 @@
+//! Genomes as text for a bot's source or command line.

@@ -1,0 +1,7 @@
+use anyhow::{Result, bail};
+
+use super::{Options, Simulator};
+
+pub fn open(_options: &Options) -> Result<Box<dyn Simulator>> {
+    bail!("the robocode simulator is not built yet")
+}

@@ -1,0 +1,79 @@
+//! Means with their intervals, and Elo.
+
+use serde::{Deserialize, Serialize};
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+/// A running count, mean and spread (Welford's method).
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Moments {
+    pub count: u64,
+    pub mean: f64,
+    squares: f64,
+}
+
+impl Moments {
+    pub fn add(&mut self, value: f64) {
+        self.count += 1;
+        let offset = value - self.mean;
+        self.mean += offset / self.count as f64;
+        self.squares += offset * (value - self.mean);
+    }
+
+    /// The sample variance; 0 for fewer than two values.
+    pub fn variance(&self) -> f64 {
+        self.squares / (self.count.max(2) - 1) as f64
+    }
+
+    pub fn sd(&self) -> f64 {
+        self.variance().sqrt()
+    }
+
+    /// The standard error of the mean.
+    pub fn standard_error(&self) -> f64 {
+        (self.variance() / self.count.max(1) as f64).sqrt()
+    }
+}
+
+impl FromIterator<f64> for Moments {
+    fn from_iter<I: IntoIterator<Item = f64>>(values: I) -> Self {
+        let mut moments = Self::default();
+        values.into_iter().for_each(|value| moments.add(value));
+        moments
+    }
+}
+
+/// A mean over finished games, with its 95% interval. A figure that too few games finished for is `None`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Estimate {
+    pub mean: Option<f64>,
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+    pub sd: Option<f64>,
+    /// The games that finished.
+    pub games: u64,
+    pub failures: u64,
+}
+
+impl Estimate {
+    /// From each game's score, `None` being a failed game.
+    pub fn of(scores: impl IntoIterator<Item = Option<f64>>) -> Self {
+        let mut played = 0;
+        let moments: Moments = scores.into_iter().inspect(|_| played += 1).flatten().collect();
+        let student = StudentsT::new(0.0, 1.0, moments.count as f64 - 1.0).ok();
+        let margin = student.map(|student| student.inverse_cdf(0.975) * moments.standard_error());
+        Self {
+            mean: (moments.count > 0).then_some(moments.mean),
+            low: margin.map(|margin| moments.mean - margin),
+            high: margin.map(|margin| moments.mean + margin),
+            sd: margin.map(|_| moments.sd()),
+            games: moments.count,
+            failures: played - moments.count,
+        }
+    }
+}
+
+/// The logistic Elo lead that gives this share of the points, kept finite for a share of 0 or 1.
+pub fn elo(share: f64) -> f64 {
+    let share = share.clamp(1e-3, 1.0 - 1e-3);
+    400.0 * libm::log10(share / (1.0 - share))
+}

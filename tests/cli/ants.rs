@@ -1,0 +1,1 @@
+//! The ants game, through the binary.

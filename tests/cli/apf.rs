@@ -1,0 +1,1 @@
+//! The apf game, through the binary.

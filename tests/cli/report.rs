@@ -1,0 +1,1 @@
+//! The report, through the binary.

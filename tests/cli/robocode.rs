@@ -1,0 +1,1 @@
+//! The robocode game, through the binary.

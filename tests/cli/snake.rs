@@ -1,0 +1,1 @@
+//! The snake game, through the binary.

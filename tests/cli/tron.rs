@@ -1,0 +1,1 @@
+//! The tron game, through the binary.

@@ -1,0 +1,1 @@
+//! Replays the real engine's ants traces.

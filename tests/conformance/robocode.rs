@@ -1,0 +1,1 @@
+//! Replays the real engine's robocode traces.
