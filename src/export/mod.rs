@@ -1,1 +1,67 @@
-//! Genomes as text for a bot's source or command line.
+//! A genome as a file, as arguments, or as constants in a bot's source.
+
+mod language;
+mod names;
+
+use std::borrow::Cow;
+
+use anyhow::{Context, Result};
+use language::Language;
+
+use crate::space::{Genome, Space, environment_name};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    /// A genome file
+    #[default]
+    Toml,
+    /// A genome file
+    Json,
+    /// What `{params}` gives the bot, quoted for a shell
+    Args,
+    /// `TUNE_NAME=value` lines, quoted for a shell
+    Env,
+    /// Constants
+    Rust,
+    /// Constants, for C or C++
+    #[value(alias = "cpp")]
+    C,
+    /// Constants
+    Python,
+    /// A class of constants
+    Java,
+    /// `name, value` lines
+    Openbench,
+}
+
+/// The genome in this format, ending in a line break. Every value reads back exactly.
+pub fn render(format: Format, space: &Space, genome: &Genome) -> Result<String> {
+    Ok(match format {
+        Format::Toml => toml::to_string(genome)?,
+        Format::Json => serde_json::to_string_pretty(genome)? + "\n",
+        Format::Args => {
+            let arguments = space.arguments(genome);
+            arguments.iter().map(|word| shell_word(word)).collect::<Result<Vec<_>>>()?.join(" ") + "\n"
+        }
+        Format::Env => space
+            .applied(genome)
+            .map(|(param, value)| {
+                Ok(format!("{}={}\n", environment_name(&param.name), shell_word(&value.to_string())?))
+            })
+            .collect::<Result<_>>()?,
+        Format::Rust => language::constants(Language::Rust, space, genome),
+        Format::C => language::constants(Language::C, space, genome),
+        Format::Python => language::constants(Language::Python, space, genome),
+        Format::Java => language::constants(Language::Java, space, genome),
+        Format::Openbench => genome.iter().map(|(name, value)| format!("{name}, {value}\n")).collect(),
+    })
+}
+
+/// `--depth=3` stays bare, as quotes would reach a bot that is started with `$(tune export ...)`.
+fn shell_word(word: &str) -> Result<Cow<'_, str>> {
+    let bare = |letter: char| letter.is_ascii_alphanumeric() || "-+_.,:/=".contains(letter);
+    if !word.is_empty() && !word.starts_with('=') && word.chars().all(bare) {
+        return Ok(word.into());
+    }
+    shlex::try_quote(word).with_context(|| format!("a shell cannot be given {word:?}"))
+}
