@@ -1,5 +1,9 @@
 //! How each language writes a constant.
 
+use std::path::Path;
+
+use anyhow::{Result, bail};
+
 use super::names::constant_names;
 use crate::space::{Genome, Kind, Space, Value};
 
@@ -9,9 +13,31 @@ pub enum Language {
     C,
     Python,
     Java,
+    CSharp,
+    Kotlin,
+    Go,
+    JavaScript,
 }
 
 impl Language {
+    pub fn of_file(path: &Path) -> Result<Self> {
+        Ok(match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "rs" => Self::Rust,
+            "c" | "h" | "cc" | "hh" | "cpp" | "hpp" | "cxx" | "hxx" | "c++" | "inc" | "inl" | "cu" => Self::C,
+            "py" | "pyw" | "pyx" => Self::Python,
+            "java" => Self::Java,
+            "cs" => Self::CSharp,
+            "kt" | "kts" => Self::Kotlin,
+            "go" => Self::Go,
+            "js" | "mjs" | "cjs" | "ts" => Self::JavaScript,
+            _ => bail!(
+                "cannot tell the language of {}; its name should end in .c, .cpp, .h, .rs, .py, .java, .cs, .kt, .go, \
+                 .js or .ts",
+                path.display()
+            ),
+        })
+    }
+
     pub fn literal(self, value: &Value) -> String {
         match (self, value) {
             (Self::Python, Value::Bool(true)) => "True".to_owned(),
@@ -30,10 +56,11 @@ impl Language {
             ('\n' | '\r' | '\t' | '\\', _) => letter.escape_default().to_string(),
             _ if letter == quote => format!("\\{quote}"),
             ('?', Self::C) if text.contains("??") => "\\?".to_owned(),
+            ('$', Self::Kotlin) => "\\$".to_owned(),
             (' '..='~', _) => letter.to_string(),
             (_, Self::Rust) => letter.escape_unicode().to_string(),
             (_, Self::C) => letter.to_string().bytes().map(|byte| format!("\\{byte:03o}")).collect(),
-            (_, Self::Python) => format!("\\U{:08x}", u32::from(letter)),
+            (_, Self::Python | Self::Go) => format!("\\U{:08x}", u32::from(letter)),
             _ => letter.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect(),
         };
         format!("{quote}{}{quote}", text.chars().map(escape).collect::<String>())

@@ -1,12 +1,19 @@
 //! A genome as a file, as arguments, or as constants in a bot's source.
 
+mod definitions;
 mod language;
+mod literal;
 mod names;
+mod rewrite;
+#[cfg(test)]
+mod tests;
+mod tokens;
 
 use std::borrow::Cow;
 
 use anyhow::{Context, Result};
 use language::Language;
+pub use rewrite::{Edit, rewrite_files};
 
 use crate::space::{Genome, Space, environment_name};
 
