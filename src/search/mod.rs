@@ -1,20 +1,36 @@
 //! The genetic algorithm: it asks for games and is told their scores. No I/O, no threads, no clock.
+//!
+//! Each generation, [`selection`] picks parents, [`crossover`] makes their children and [`mutation`] changes them as
+//! far as the [`heat`] allows. Under the adaptive preset a [`guide`] pools all games in a model, which gives each
+//! genome its fitness and shapes the mutation. `docs/search.md` tells the whole story.
 
-use anyhow::{Result, bail};
-use schemars::JsonSchema;
+mod crossover;
+mod guide;
+mod heat;
+mod mutation;
+mod population;
+mod race;
+mod selection;
+mod settings;
+
+use anyhow::{Result, ensure};
+pub use crossover::Crossover;
+use guide::{DEAL, Guide};
+pub use mutation::Mutation;
+use population::{Member, allowed, by_fitness, even_genomes, mean_score, random_genome};
+use race::Race;
+use rand::RngExt;
+use selection::Parents;
+pub use selection::Selection;
 use serde::{Deserialize, Serialize};
+use settings::Recipe;
+pub use settings::{Preset, Settings};
 
+use crate::rng::{self, Rng};
 use crate::space::Space;
 
-/// The `[search]` table, less `forbid`.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Settings {
-    pub population: Option<usize>,
-}
-
 /// How long the search is expected to last. At least one of the two is given.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Plan {
     /// The budget of games, or an estimate of what a budget of time will buy.
     pub games: Option<u64>,
@@ -49,46 +65,246 @@ pub struct Generation {
 
 /// The whole state of a search; a copy that went through JSON goes on exactly as the original would.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Search {}
+pub struct Search {
+    settings: Settings,
+    plan: Plan,
+    seed: u64,
+    generation: u64,
+    next_deal: u64,
+    /// The best first.
+    population: Vec<Member>,
+    /// Where the search began: the start values as far as there are any. Never forbidden.
+    home: Vec<f64>,
+    /// The classic preset's answer: the best fitness ever seen without a failure.
+    record: Option<Member>,
+    /// The adaptive preset's model.
+    guide: Option<Guide>,
+    /// The adaptive preset's check against the start values, if they are complete.
+    race: Option<Race>,
+}
+
+/// How a generation spends its games.
+struct Schedule {
+    genomes: usize,
+    games_each: usize,
+    /// This many genomes in a row play the same deals.
+    table: usize,
+    race_pairs: usize,
+}
+
+impl Schedule {
+    /// For each of the population's games, in order: its genome and its deal, both counted from 0.
+    fn games(&self) -> impl Iterator<Item = (usize, usize)> {
+        (0..self.genomes.div_ceil(self.table) * self.games_each).flat_map(|deal| {
+            let first = deal / self.games_each * self.table;
+            (first..self.genomes.min(first + self.table)).map(move |genome| (genome, deal))
+        })
+    }
+}
 
 impl Search {
     /// Refuses bad settings, and a budget that is too small for the population.
-    pub fn new(_space: &Space, _settings: &Settings, _plan: Plan, _seed: u64) -> Result<Self> {
-        bail!("the search is not built yet")
+    pub fn new(space: &Space, settings: &Settings, plan: Plan, seed: u64) -> Result<Self> {
+        ensure!(!space.genes().is_empty(), "every parameter is fixed, so nothing is left to tune");
+        settings.check(space, plan)?;
+        settings.check_budget(plan)?;
+        let recipe = settings.recipe(plan);
+        let home = population::home(space, &mut rng::stream(seed, "home", &[]))?;
+        let adaptive = recipe.preset == Preset::Adaptive;
+        let at_start = space.genes().iter().zip(&home).all(|(gene, &at)| gene.start == Some(at));
+        Ok(Self {
+            settings: settings.clone(),
+            plan,
+            seed,
+            generation: 0,
+            next_deal: 0,
+            population: Vec::new(),
+            record: None,
+            guide: adaptive.then(|| Guide::new(space, &home, recipe.heat.first)),
+            race: (adaptive && at_start).then(Race::default),
+            home,
+        })
     }
 
     /// Checks that a state read from a checkpoint fits the space, so that a damaged one cannot cause a panic.
-    pub fn verify(&self, _space: &Space) -> Result<()> {
+    pub fn verify(&self, space: &Space) -> Result<()> {
+        self.settings.check(space, self.plan)?;
+        let members = self.population.iter().chain(&self.record).map(|member| &member.positions);
+        let sound = members.chain([&self.home]).all(|positions| fits(space, positions))
+            && self.population.is_sorted_by(|a, b| by_fitness(a, b).is_le())
+            && self.generation.max(self.next_deal) < u64::MAX / 2
+            && self.guide.as_ref().is_none_or(|guide| guide.fits(space));
+        ensure!(sound, "the search's state does not fit the parameters");
         Ok(())
     }
 
     /// Adapts to the new total budget of a run that is extended.
-    pub fn replan(&mut self, _space: &Space, _plan: Plan) {}
+    pub fn replan(&mut self, space: &Space, plan: Plan) {
+        if self.settings.check(space, plan).is_ok() {
+            self.plan = plan;
+        }
+        // The race was run by an answer that will now be replaced.
+        self.race = self.race.take().map(|_| Race::default());
+    }
 
     /// The games in a usual generation.
     pub fn generation_games(&self) -> usize {
-        0
+        let schedule = self.schedule(&self.settings.recipe(self.plan), Progress { spent: 0.0, games_left: None });
+        schedule.genomes * schedule.games_each
     }
 
     /// The next generation's games, those of one deal next to each other; none if too few games are left.
     /// It changes nothing, so a run that is stopped before `tell` asks for the same games again.
-    pub fn ask(&self, _space: &Space, _progress: Progress) -> Result<Vec<Trial>> {
-        Ok(Vec::new())
+    pub fn ask(&self, space: &Space, progress: Progress) -> Result<Vec<Trial>> {
+        let recipe = self.settings.recipe(self.plan);
+        let schedule = self.schedule(&recipe, progress);
+        let rng = &mut rng::stream(self.seed, "breeding", &[self.generation]);
+        let genomes = if self.population.is_empty() {
+            self.founders(space, schedule.genomes, rng)
+        } else {
+            self.children(space, &recipe, schedule.genomes, recipe.heat.at(self.generation, progress.spent), rng)
+        };
+        let trial = |positions: &[f64], deal: u64| Trial { positions: positions.to_vec(), deal };
+        let mut trials: Vec<Trial> =
+            schedule.games().map(|(genome, deal)| trial(&genomes[genome], self.next_deal + deal as u64)).collect();
+        if let Some(guide) = &self.guide {
+            let first = trials.last().map_or(self.next_deal, |last| last.deal + 1);
+            for deal in (first..).take(schedule.race_pairs) {
+                trials.extend([trial(guide.answer(), deal), trial(&self.home, deal)]);
+            }
+        }
+        Ok(trials)
     }
 
     /// Takes a score for each trial that `ask` gave at this progress: higher is better, `None` is a failed game.
-    pub fn tell(
-        &mut self,
-        _space: &Space,
-        _progress: Progress,
-        _trials: &[Trial],
-        _scores: &[Option<f64>],
-    ) -> Generation {
-        Generation { best: None, heat: 0.0 }
+    pub fn tell(&mut self, space: &Space, progress: Progress, trials: &[Trial], scores: &[Option<f64>]) -> Generation {
+        let recipe = self.settings.recipe(self.plan);
+        let schedule = self.schedule(&recipe, progress);
+        let heat = recipe.heat.at(self.generation, progress.spent);
+        let Some(last) = trials.last() else { return Generation { best: None, heat } };
+
+        let (scores, race_scores) = scores.split_at(schedule.genomes * schedule.games_each);
+        let mut played = vec![Played::default(); schedule.genomes];
+        for (((genome, _), trial), &score) in schedule.games().zip(trials).zip(scores) {
+            played[genome].positions = &trial.positions;
+            played[genome].scores.push(score);
+        }
+        if let Some(race) = &mut self.race {
+            race.record(race_scores);
+        }
+        match &mut self.guide {
+            Some(guide) => self.population = guide.learn(space, &self.home, &played, heat),
+            None => self.replace_all_but_elites(&played, recipe.elites),
+        }
+        self.population.sort_by(by_fitness);
+        self.generation += 1;
+        self.next_deal = last.deal + 1;
+        let best = played.iter().filter_map(|genome| mean_score(&genome.scores, None)).reduce(f64::max);
+        Generation { best, heat }
     }
 
     /// The positions of the genome recommended so far. It is never a forbidden one.
     pub fn answer(&self, _space: &Space) -> Vec<f64> {
-        Vec::new()
+        match &self.guide {
+            Some(guide) if self.race.as_ref().is_none_or(|race| race.favours_answer(guide.lead())) => guide.answer(),
+            Some(_) => &self.home,
+            None => self.record.as_ref().or(self.population.first()).map_or(&self.home, |best| &best.positions),
+        }
+        .to_vec()
     }
+
+    fn schedule(&self, recipe: &Recipe, progress: Progress) -> Schedule {
+        let left = progress.games_left.map_or(usize::MAX, |left| left.try_into().unwrap_or(usize::MAX));
+        let Some(guide) = &self.guide else {
+            let genomes = recipe.population - recipe.elites.min(self.population.len());
+            let genomes = if genomes * recipe.games_per_genome <= left { genomes } else { 0 };
+            return Schedule { genomes, games_each: recipe.games_per_genome, table: 1, race_pairs: 0 };
+        };
+        let advised = || guide.games_per_genome().min(left / recipe.population).max(1);
+        let games_each = self.settings.games_per_genome.unwrap_or_else(advised);
+        let games = left.min(recipe.population * games_each);
+        let race_pairs = self.race.as_ref().map_or(0, |race| race.pairs_wanted(progress.spent, games));
+        match (games - 2 * race_pairs) / games_each {
+            0 => Schedule { genomes: 0, games_each, table: DEAL, race_pairs: 0 },
+            genomes => Schedule { genomes, games_each, table: DEAL, race_pairs },
+        }
+    }
+
+    /// The first generation, led by the start values if there are any.
+    fn founders(&self, space: &Space, count: usize, rng: &mut Rng) -> Vec<Vec<f64>> {
+        let genes = space.genes();
+        let settle = |mut genome: Vec<f64>, rng: &mut Rng| {
+            self.guide.iter().for_each(|guide| guide.gather_round_starts(genes, &mut genome, rng));
+            genome
+        };
+        let drawn = match self.guide {
+            Some(_) => even_genomes(genes, count, rng),
+            None => (0..count).map(|_| random_genome(genes, rng)).collect(),
+        };
+        let founder = |genome: Vec<f64>| {
+            let mut first = Some(genome);
+            allowed(space, &self.home, || settle(first.take().unwrap_or_else(|| random_genome(genes, rng)), rng))
+        };
+        let start = genes.iter().any(|gene| gene.start.is_some()).then(|| self.home.clone());
+        start.into_iter().chain(drawn.into_iter().map(founder)).take(count).collect()
+    }
+
+    fn children(&self, space: &Space, recipe: &Recipe, count: usize, heat: f64, rng: &mut Rng) -> Vec<Vec<f64>> {
+        let genes = space.genes();
+        let parents = Parents::select(recipe.selection, &self.population);
+        let steering = self.guide.as_ref().filter(|_| recipe.mutation == Mutation::Gaussian);
+        let mut children = Vec::with_capacity(count);
+        if let Some(guide) = &self.guide {
+            // No score is trusted twice, so those who survive play again.
+            let elites = self.population.iter().take(recipe.elites).map(|elite| elite.positions.clone());
+            children.extend(guide.candidates().chain(elites).take(count));
+        }
+        let mut twin = None;
+        while children.len() < count {
+            children.push(allowed(space, &self.population[0].positions, || {
+                if let Some(twin) = twin.take() {
+                    return twin;
+                }
+                let mut child = recipe.crossover.child(genes, &parents, rng);
+                match steering {
+                    _ if !rng.random_bool(recipe.mutation_rate) => {}
+                    Some(guide) => twin = Some(guide.mutate(&mut child, &parents.centre, rng)),
+                    None => recipe.mutation.apply(genes, &mut child, heat, rng),
+                }
+                child
+            }));
+        }
+        children
+    }
+
+    /// Without a model, fitness is a genome's mean score, taken once and kept.
+    fn replace_all_but_elites(&mut self, played: &[Played], elites: usize) {
+        let worst = played.iter().flat_map(|genome| genome.scores.iter().flatten().copied()).reduce(f64::min);
+        self.population.truncate(elites);
+        for genome in played {
+            let fitness = mean_score(&genome.scores, worst.map(|worst| worst.next_down().max(f64::MIN)));
+            let member = Member { positions: genome.positions.to_vec(), fitness };
+            if !genome.failed() && self.record.as_ref().is_none_or(|record| fitness > record.fitness) {
+                self.record = Some(member.clone());
+            }
+            self.population.push(member);
+        }
+    }
+}
+
+/// One genome's games in a generation.
+#[derive(Clone, Default)]
+struct Played<'a> {
+    positions: &'a [f64],
+    scores: Vec<Option<f64>>,
+}
+
+impl Played<'_> {
+    fn failed(&self) -> bool {
+        self.scores.contains(&None)
+    }
+}
+
+fn fits(space: &Space, positions: &[f64]) -> bool {
+    positions.len() == space.genes().len() && positions.iter().all(|position| (0.0..=1.0).contains(position))
 }

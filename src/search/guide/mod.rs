@@ -1,0 +1,312 @@
+//! The adaptive preset's guide: it pools games in a model, and from it gives fitness, mutation and the answer.
+
+mod archive;
+mod lanes;
+mod model;
+mod reach;
+mod regression;
+mod warp;
+
+use archive::Table;
+pub use lanes::DEAL;
+use lanes::{Column, add_scaled, map, total};
+use model::{Effect, Model};
+use nalgebra::{DMatrix, DVector};
+use rand::RngExt;
+use reach::{Reach, along_axes, axes_of};
+use serde::{Deserialize, Serialize};
+
+use super::mutation::normal;
+use super::population::{Member, approach, bin_middle, bin_of};
+use super::{Played, fits};
+use crate::rng::Rng;
+use crate::space::{Gene, Grain, Space};
+
+/// With more numbers than this, each moves by itself.
+const MOST_LINKED: usize = 32;
+const START_REACH: f64 = 0.15;
+const INHERITED: f64 = 0.3;
+const OWN_SCORE: f64 = 0.25;
+const NEAR: f64 = 2.0;
+const NEAR_POWER: f64 = 3.0;
+const COST: f64 = 0.2;
+const COST_GENES: f64 = 0.5;
+const ROUGH: f64 = 0.3;
+const RATE: f64 = 0.3;
+const SHRINK: f64 = 0.4;
+const GROW: f64 = 1.3;
+const STRETCH: f64 = 0.3;
+const DOUBT: f64 = 2.0;
+const ANCHOR: f64 = 0.5;
+const HOME: f64 = 0.5;
+const STRIDE: f64 = 1.5;
+const CHOICE_DOUBT: f64 = 1.5;
+const CHOICE_FLOOR: f64 = 0.02;
+const FORGOTTEN: f64 = 0.002;
+const MOST_TABLES: usize = 4096 / DEAL;
+const MOST_CELLS: usize = 4_000_000;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Guide {
+    tables: Vec<Table>,
+    reaches: Vec<Reach>,
+    /// For each gene that is a choice, the cumulative odds of its values.
+    odds: Vec<(usize, Vec<f64>)>,
+    /// The model's best genome, around which children are placed.
+    summit: Vec<f64>,
+    answer: Vec<f64>,
+    lead: f64,
+    wary: bool,
+    games_per_genome: usize,
+}
+
+fn first_reach(gene: &Gene) -> f64 {
+    let uniform = |[low, high]: [f64; 2]| (high - low) / 12f64.sqrt();
+    gene.step.or(gene.init.map(uniform)).or(gene.start.map(|_| START_REACH)).unwrap_or(uniform([0.0, 1.0]))
+}
+
+/// The numbers that move together, and each choice with its count of values.
+fn arrange(space: &Space) -> (Vec<Vec<usize>>, Vec<(usize, usize)>) {
+    let (mut linked, mut sets, mut choices) = (Vec::new(), Vec::new(), Vec::new());
+    for (index, gene) in space.genes().iter().enumerate() {
+        match gene.grain {
+            Grain::Choices(count) => choices.push((index, count)),
+            _ if space.params()[gene.param].when.is_some() => sets.push(vec![index]),
+            _ => linked.push(index),
+        }
+    }
+    let together = if linked.len() <= MOST_LINKED { MOST_LINKED } else { 1 };
+    sets.extend(linked.chunks(together).map(<[usize]>::to_vec));
+    (sets, choices)
+}
+
+impl Guide {
+    pub fn new(space: &Space, home: &[f64], heat: f64) -> Self {
+        let (sets, choices) = arrange(space);
+        let deviation = |gene: usize| first_reach(&space.genes()[gene]).min(1e9) * heat;
+        Self {
+            tables: Vec::new(),
+            reaches: sets.into_iter().map(|genes| Reach::new(genes, deviation)).collect(),
+            odds: choices.iter().map(|&(gene, count)| (gene, (1..=count).map(|sum| sum as f64).collect())).collect(),
+            summit: home.to_vec(),
+            answer: home.to_vec(),
+            lead: 0.0,
+            wary: false,
+            games_per_genome: 1,
+        }
+    }
+
+    pub fn fits(&self, space: &Space) -> bool {
+        let (sets, choices) = arrange(space);
+        self.reaches.iter().map(|reach| &reach.genes).eq(&sets)
+            && self.reaches.iter().all(Reach::is_sound)
+            && self.odds.iter().map(|(gene, odds)| (*gene, odds.len())).eq(choices)
+            && self.tables.iter().all(|table| table.fits(space))
+            && fits(space, &self.summit)
+            && fits(space, &self.answer)
+            && (1..=1024).contains(&self.games_per_genome)
+    }
+
+    pub fn answer(&self) -> &[f64] {
+        &self.answer
+    }
+
+    /// How many standard errors the model puts the answer ahead of where the search began.
+    pub fn lead(&self) -> f64 {
+        self.lead
+    }
+
+    pub fn games_per_genome(&self) -> usize {
+        self.games_per_genome
+    }
+
+    /// Genomes that must play before they can become the answer.
+    pub fn candidates(&self) -> impl Iterator<Item = Vec<f64>> {
+        self.wary.then(|| self.summit.clone()).into_iter()
+    }
+
+    /// Moves the genes of a first genome that have a start value, but no first range, to near that value.
+    pub fn gather_round_starts(&self, genes: &[Gene], genome: &mut [f64], rng: &mut Rng) {
+        let mut near = self.summit.clone();
+        self.reaches.iter().for_each(|reach| reach.displace(&mut near, || normal(rng)));
+        for ((gene, at), near) in genes.iter().zip(genome).zip(near) {
+            let stays = matches!(gene.grain, Grain::Choices(_)) && rng.random();
+            if gene.start.is_some() && gene.init.is_none() && !stays {
+                *at = near.clamp(0.0, 1.0);
+            }
+        }
+    }
+
+    /// Mutates a child, and gives its twin, which lies opposite it.
+    pub fn mutate(&self, child: &mut [f64], parents_centre: &[f64], rng: &mut Rng) -> Vec<f64> {
+        let mut offset: Vec<f64> =
+            child.iter().zip(parents_centre).map(|(at, centre)| INHERITED * (at - centre)).collect();
+        let fresh = (1.0 - INHERITED * INHERITED).sqrt();
+        self.reaches.iter().for_each(|reach| reach.displace(&mut offset, || fresh * normal(rng)));
+        let mut twin = child.to_vec();
+        for (genome, side) in [(child, 1.0), (&mut twin[..], -1.0)] {
+            for &gene in self.reaches.iter().flat_map(|reach| &reach.genes) {
+                genome[gene] = (self.summit[gene] + side * offset[gene]).clamp(0.0, 1.0);
+            }
+            for (gene, odds) in &self.odds {
+                if !rng.random_bool(INHERITED * INHERITED) {
+                    let ticket = rng.random::<f64>() * odds[odds.len() - 1];
+                    let option = odds.partition_point(|&sum| sum <= ticket).min(odds.len() - 1);
+                    genome[*gene] = bin_middle(option, odds.len());
+                }
+            }
+        }
+        twin
+    }
+
+    /// Learns from a generation, and gives its genomes their fitness.
+    pub(super) fn learn(&mut self, space: &Space, home: &[f64], played: &[Played], heat: f64) -> Vec<Member> {
+        let fresh = played.len().div_ceil(DEAL);
+        self.tables.extend(played.chunks(DEAL).map(|table| Table::new(space, table)));
+        let weights = self.weigh_and_forget(fresh);
+        let choices: Vec<(usize, usize)> = self.odds.iter().map(|(gene, odds)| (*gene, odds.len())).collect();
+        let model = fearless_simd::dispatch!(crate::sim::simd::level(), _ => Model::fit(&self.tables, &weights, &self.reaches, &choices, &self.summit));
+        let first = (self.tables.len() - fresh) * DEAL;
+        let member = |(index, genome): (usize, &Played)| {
+            let fitness = model.as_ref().map_or(0.0, |model| {
+                let [predicted, own] = [&model.predicted, &model.residuals].map(|c| c.as_flattened()[first + index]);
+                f64::from(predicted) + OWN_SCORE * f64::from(own)
+            });
+            Member { positions: genome.positions.to_vec(), fitness: (!genome.failed()).then_some(fitness) }
+        };
+        let members: Vec<Member> = played.iter().enumerate().map(member).collect();
+        let tried = self.summit.clone();
+        if let Some(model) = &model {
+            self.follow(space, home, model, heat);
+        }
+        self.wary |= played.iter().any(Played::failed);
+        if !self.wary {
+            self.answer = self.summit.clone();
+        } else if played[0].positions == tried && !played[0].failed() {
+            self.answer = tried;
+        } else if let Some(best) = members.iter().min_by(|a, b| super::by_fitness(a, b)).filter(|m| m.fitness.is_some())
+        {
+            self.answer = best.positions.clone();
+        }
+        members
+    }
+
+    /// Weights each game by its nearness to the population, and drops the tables that matter least.
+    fn weigh_and_forget(&mut self, fresh: usize) -> Column {
+        let mut radius = vec![[0.0; DEAL]; self.tables.len()];
+        for offset in self.reaches.iter().flat_map(|reach| reach.offsets(&self.tables, &self.summit)) {
+            add_scaled(&mut radius, 1.0, &map(&offset, |z| z * z));
+        }
+        let old = self.tables.len() - fresh;
+        let numbers: usize = self.reaches.iter().map(|reach| reach.genes.len()).sum();
+        let count: usize = self.tables[old..].iter().map(|table| table.scores.len()).sum();
+        let usual = (radius[old..].iter().map(|&lanes| total(lanes)).sum::<f32>() / count as f32).max(numbers as f32);
+        let limit = NEAR as f32 * (usual + 1.0);
+        let weigh = |(table, radius): (&Table, &lanes::Lanes)| {
+            std::array::from_fn(|lane| {
+                let far = (radius[lane] / limit).min(1e4);
+                let far = (0..NEAR_POWER as usize).map(|_| far).product::<f32>();
+                if lane < table.scores.len() { table.games_each as f32 / (1.0 + far) } else { 0.0 }
+            })
+        };
+        let mut weights: Column = self.tables.iter().zip(&radius).map(weigh).collect();
+        let terms = 4 * numbers + self.odds.iter().map(|(_, odds)| odds.len()).sum::<usize>();
+        let room = MOST_TABLES.min(MOST_CELLS / DEAL / (terms / 4 + 1)).saturating_sub(fresh).max(fresh.min(1));
+        let mut ranked: Vec<usize> =
+            (0..old).rev().filter(|&table| total(weights[table]) > (FORGOTTEN * DEAL as f64) as f32).collect();
+        ranked.sort_by(|&a, &b| total(weights[b]).total_cmp(&total(weights[a])));
+        let mut kept = vec![false; old];
+        ranked.iter().take(room).for_each(|&table| kept[table] = true);
+        let mut keep = kept.iter();
+        self.tables.retain(|_| keep.next().is_none_or(|&keep| keep));
+        let mut keep = kept.iter();
+        weights.retain(|_| keep.next().is_none_or(|&keep| keep));
+        let held = weights.iter().map(|&lanes| f64::from(total(lanes))).sum::<f64>();
+        self.games_per_genome = ((2.0 * held / (MOST_TABLES * DEAL) as f64).ceil() as usize).clamp(1, 1024);
+        weights
+    }
+
+    /// Moves toward the model's best genome, and refits mutation to the model and the heat.
+    fn follow(&mut self, space: &Space, home: &[f64], model: &Model, heat: f64) {
+        let genes = space.genes();
+        let numbers = self.reaches.iter().map(|reach| reach.genes.len()).sum::<usize>().max(1) as f64;
+        let noise = model.noise * (self.tables[self.tables.len() - 1].games_each as f64).sqrt();
+        let cost = heat * COST * noise * libm::pow(10.0 / numbers, COST_GENES) / (1.0 + ROUGH * model.roughness);
+        let mut summit = self.summit.clone();
+        let (mut gain, mut distance) = (0.0, 0.0);
+        for (reach, hill) in self.reaches.iter_mut().zip(&model.hills) {
+            let Some(eigen) = axes_of(hill.curvature.clone()) else { continue };
+            let axes = &eigen.eigenvectors;
+            let doubt = DOUBT * model.error;
+            let curvature = eigen.eigenvalues.map(|a| (a + (a * a + doubt * doubt).sqrt()) / 2.0);
+            let slopes = axes.transpose() * &hill.slope;
+            let here = axes.transpose() * reach.between(&model.origin, &self.summit);
+            let stiffness = DVector::from_fn(slopes.len(), |axis, _| {
+                (curvature[axis] + ANCHOR * model.error).max(slopes[axis].abs() / (STRIDE + here[axis].abs()))
+            });
+            let root = reach.root();
+            let tether = DVector::from_fn(slopes.len(), |row, _| {
+                let spread = first_reach(&genes[reach.genes[row]]).max(START_REACH).min(1.0);
+                HOME * model.error / (spread * spread)
+            });
+            let homeward =
+                DVector::from_fn(slopes.len(), |row, _| home[reach.genes[row]] - model.origin[reach.genes[row]]);
+            let system = along_axes(axes, &stiffness) + &root * DMatrix::from_diagonal(&tether) * &root;
+            let Some(inverse) = system.cholesky().map(|factor| factor.inverse()) else { continue };
+            let step = &root * (&inverse * (&hill.slope + &root * tether.component_mul(&homeward)));
+            let give = &root * inverse * &root;
+            let mut at = DVector::from_fn(slopes.len(), |row, _| model.origin[reach.genes[row]] + step[row]);
+            let mut pushes = vec![0.0; at.len()];
+            for _ in 0..50 {
+                for row in 0..at.len() {
+                    let free = at[row] - pushes[row] * give[(row, row)];
+                    let push = (free.clamp(0.0, 1.0) - free) / give[(row, row)];
+                    if push != pushes[row] {
+                        at.axpy(push - pushes[row], &give.column(row), 1.0);
+                        pushes[row] = push;
+                    }
+                }
+            }
+            if !at.iter().all(|at| at.is_finite()) {
+                continue;
+            }
+            for (row, &gene) in reach.genes.iter().enumerate() {
+                summit[gene] = if pushes[row] == 0.0 { at[row].clamp(0.0, 1.0) } else { f64::from(pushes[row] < 0.0) };
+            }
+            let from_home = axes.transpose() * reach.between(home, &summit);
+            gain += from_home.component_mul(&from_home).dot(&curvature) / 2.0;
+            distance += from_home.norm_squared() * model.error * model.error;
+
+            let moved = reach.between(&self.summit, &summit);
+            let factors = curvature.map(|a| libm::pow(2.0 * cost / a, RATE).clamp(SHRINK, GROW));
+            let sure = (1.0 - cost / (moved.dot(&(along_axes(axes, &curvature) * &moved)) / 2.0).max(1e-30)).max(0.0);
+            reach.reshape(genes, &(along_axes(axes, &factors) + STRETCH * sure * &moved * moved.transpose()));
+        }
+        for ((gene, odds), effects) in self.odds.iter_mut().zip(&model.effects) {
+            let held = bin_of(self.summit[*gene], effects.len());
+            let best =
+                (0..effects.len()).fold(held, |best, o| if effects[o].mean > effects[best].mean { o } else { best });
+            let behind = |effect: &Effect| {
+                (
+                    effects[best].mean - effect.mean,
+                    effect.error * effect.error + effects[best].error * effects[best].error,
+                )
+            };
+            let mut sum = 0.0;
+            for (odds, effect) in odds.iter_mut().zip(effects) {
+                let (gap, variance) = behind(effect);
+                sum += libm::exp(-gap * gap / (2.0 * CHOICE_DOUBT * CHOICE_DOUBT * variance.max(1e-300)))
+                    + CHOICE_FLOOR / effects.len() as f64;
+                *odds = sum;
+            }
+            summit[*gene] = bin_middle(best, effects.len());
+            if best != bin_of(home[*gene], effects.len()) {
+                let (gap, variance) = behind(&effects[bin_of(home[*gene], effects.len())]);
+                gain += gap;
+                distance += variance;
+            }
+        }
+        self.lead = (gain / distance.sqrt().max(1e-30)).min(1e9);
+        self.summit = approach(space, &self.summit, &summit);
+    }
+}
