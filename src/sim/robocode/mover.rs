@@ -31,12 +31,12 @@ impl Style {
     pub fn draw(rng: &mut Rng) -> Self {
         let habit = |rng: &mut Rng, most: f64| if rng.random() { rng.random_range(0.0..most) } else { 0.0 };
         Self {
-            favourite_range: rng.random_range(250.0..600.0),
+            favourite_range: rng.random_range(350.0..650.0),
             stick: rng.random_range(110.0..180.0),
-            shortest_leg: rng.random_range(1.0..16.0),
-            leg_spread: rng.random_range(4.0..32.0),
+            shortest_leg: rng.random_range(1.0..10.0),
+            leg_spread: rng.random_range(5.0..20.0),
             paced_by_range: rng.random(),
-            reverse_chance: rng.random_range(0.4..1.0),
+            reverse_chance: rng.random_range(0.5..1.0),
             slow_chance: habit(rng, 0.7),
             pause_chance: habit(rng, 0.4),
             wobble: habit(rng, 0.5),
@@ -77,8 +77,9 @@ impl<'a> Mover<'a> {
         if self.pause_ticks > 0 {
             self.pause_ticks -= 1;
         } else {
-            self.leg_ticks += if self.style.paced_by_range { 400.0 / range.max(100.0) } else { 1.0 };
-            if self.leg_ticks > self.style.shortest_leg && self.rng.random::<f64>() * self.style.leg_spread < 1.0 {
+            let pace = if self.style.paced_by_range { 450.0 / range.max(100.0) } else { 1.0 };
+            self.leg_ticks += pace;
+            if self.leg_ticks > self.style.shortest_leg && self.rng.random::<f64>() * self.style.leg_spread < pace {
                 self.plan_leg();
             }
         }

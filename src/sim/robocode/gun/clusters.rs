@@ -20,7 +20,9 @@ const PAIRS: usize = ATTRIBUTES.div_ceil(2);
 /// From corner to corner of the weighted attributes' range; no product of two places overflows.
 const DIAGONAL: f64 = 32_768.0;
 
-type Place = [i16; 2 * PAIRS];
+type Coordinates = [i16; 2 * PAIRS];
+/// Coordinates two by two, as they are multiplied.
+type Place = [i32; PAIRS];
 
 #[derive(Clone, Copy)]
 struct Point {
@@ -33,7 +35,8 @@ struct Point {
 #[derive(Clone)]
 #[repr(align(64))]
 struct Means {
-    pairs: [[i32; LANES]; PAIRS],
+    /// Each mean's place, negated.
+    opposites: [[i32; LANES]; PAIRS],
     half_squares: [i32; LANES],
 }
 
@@ -61,7 +64,7 @@ impl Clusters {
         let largest = weights.iter().fold(f64::MIN_POSITIVE, |largest, weight| weight.abs().max(largest));
         let weights = weights.map(|weight| weight.abs() / largest);
         let length = weights.iter().map(|weight| weight * weight).sum::<f64>().sqrt().max(1.0);
-        let unused = Means { pairs: [[0; LANES]; PAIRS], half_squares: [i32::MAX; LANES] };
+        let unused = Means { opposites: [[0; LANES]; PAIRS], half_squares: [i32::MAX; LANES] };
         Self {
             scales: weights.map(|weight| (weight / length * DIAGONAL) as f32),
             wanted,
@@ -99,7 +102,9 @@ impl Clusters {
     }
 
     fn place(&self, attributes: &Attributes) -> Place {
-        std::array::from_fn(|axis| attributes.get(axis).map_or(0, |value| ((value - 0.5) * self.scales[axis]) as i16))
+        let coordinate =
+            |axis| attributes.get(axis).map_or(0, |value: &f32| ((value - 0.5) * self.scales[axis]) as i16);
+        cast::<Coordinates, _>(std::array::from_fn(coordinate))
     }
 
     #[inline(always)]
@@ -120,16 +125,13 @@ impl Clusters {
     #[inline(always)]
     fn nearest<S: Simd>(&self, simd: S, place: &Place) -> u32 {
         const NUMBER: i32 = MAX_CLUSTERS as i32 - 1;
-        let mut opposite = [i16x32::splat(simd, 0); PAIRS];
-        for (opposite, pair) in opposite.iter_mut().zip(cast::<_, [i32; PAIRS]>(*place)) {
-            *opposite -= i32x16::splat(simd, pair).bitcast::<i16x32<S>>();
-        }
         let mut numbers = i32x16::from_fn(simd, |lane| lane as i32);
         let mut best = i32x16::splat(simd, i32::MAX);
         for means in &self.means {
             let mut distances = i32x16::load_array_ref(simd, &means.half_squares);
-            for (pairs, opposite) in means.pairs.iter().zip(opposite) {
-                distances += i32x16::load_array_ref(simd, pairs).bitcast::<i16x32<S>>().pairwise_dot_product(opposite);
+            for (opposites, &pair) in means.opposites.iter().zip(place) {
+                let opposites: i16x32<S> = i32x16::load_array_ref(simd, opposites).bitcast();
+                distances += opposites.pairwise_dot_product(i32x16::splat(simd, pair).bitcast::<i16x32<S>>());
             }
             best = best.min(distances & !NUMBER | numbers);
             numbers += LANES as i32;
@@ -162,19 +164,20 @@ impl Clusters {
     fn update_mean(&mut self, point: &Point, change: f64) {
         let number = point.cluster as usize;
         let cluster = &mut self.clusters[number];
-        for (sum, value) in cluster.sums.iter_mut().zip(point.place) {
+        for (sum, value) in cluster.sums.iter_mut().zip(cast::<_, Coordinates>(point.place)) {
             *sum += change * f64::from(value);
         }
         if cluster.ids.is_empty() {
             return;
         }
-        let share = 1.0 / cluster.ids.len() as f64;
-        let mean: Place = std::array::from_fn(|axis| cluster.sums.get(axis).map_or(0, |sum| round(sum * share)));
+        let share = -1.0 / cluster.ids.len() as f64;
+        let opposite: Coordinates =
+            std::array::from_fn(|axis| cluster.sums.get(axis).map_or(0, |sum| round(sum * share)));
         let (means, lane) = (&mut self.means[number / LANES], number % LANES);
-        for (pairs, pair) in means.pairs.iter_mut().zip(cast::<_, [i32; PAIRS]>(mean)) {
-            pairs[lane] = pair;
+        for (opposites, pair) in means.opposites.iter_mut().zip(cast::<_, Place>(opposite)) {
+            opposites[lane] = pair;
         }
-        means.half_squares[lane] = mean.iter().map(|&value| i32::from(value) * i32::from(value)).sum::<i32>() / 2;
+        means.half_squares[lane] = opposite.iter().map(|&value| i32::from(value) * i32::from(value)).sum::<i32>() / 2;
     }
 }
 

@@ -185,6 +185,9 @@ impl<S: Simd> Batch<S> {
 #[inline(always)]
 fn swing<S: Simd>(part: f32x16<S>, other: f32x16<S>, room: [f32x16<S>; 2], way: f32) -> (f32x16<S>, f32x16<S>) {
     let limited = part.max(room[0]).min(room[1]);
+    if limited.simd_eq(part).all_true() {
+        return (part, other);
+    }
     let rest = (-(limited * limited) + 1.0).max(0.0).sqrt() * (sign(part) * way);
     (limited, limited.simd_eq(part).select(other, rest))
 }
