@@ -1,0 +1,135 @@
+//! Where ants go to fight: defending hills, raiding them, closing in on enemies and marching to the front.
+
+use super::Weights;
+use super::colony::Colony;
+use super::memory::{Landmark, Memory};
+use crate::sim::ants::Cell;
+use crate::sim::ants::flood::{Distances, FAR};
+
+/// The turns for which a plan of march is followed. Fronts move slowly, and planning is the costliest flood.
+const MARCH_TURNS: u32 = 4;
+
+/// The squared distance within which ants count as being at the same fight.
+pub const VICINITY2: i32 = 50;
+
+#[derive(Default)]
+pub struct Army {
+    /// Whether it has the lead, or too little time to wait for one.
+    pub attacking: bool,
+    /// Enemies close to a hill.
+    pub intruders: Vec<Cell>,
+    to_enemy: Distances,
+    to_front: Distances,
+    /// Scratch space: ants or targets, each after its distance or handicap.
+    nearest: Vec<(u8, usize)>,
+    targets: Vec<(u8, Cell)>,
+}
+
+impl Army {
+    /// Gives out the tasks that come before food.
+    pub fn call_up(&mut self, colony: &mut Colony, memory: &mut Memory, weights: &Weights) {
+        let enemies = memory.enemies.iter().map(|&cell| (0, cell));
+        memory.chart.distances(enemies, weights.chase_range, &mut self.to_enemy);
+        self.defend(colony, memory, weights);
+        for hill in &mut memory.enemy_hills {
+            self.find_nearest(colony, hill, weights.raiders.into());
+            for &(_, ant) in &self.nearest {
+                let ant = &mut colony.ants[ant];
+                memory.chart.check_way(ant.cell(), hill);
+                ant.pull(&hill.distances, weights.raid_pull);
+                ant.busy = true;
+            }
+        }
+    }
+
+    /// Defenders get between the hill and the nearest intruder, and from there go to meet it.
+    fn defend(&mut self, colony: &mut Colony, memory: &mut Memory, weights: &Weights) {
+        self.intruders.clear();
+        for hill in &mut memory.own_hills {
+            let (before, mut closest) = (self.intruders.len(), FAR);
+            for &enemy in &memory.enemies {
+                memory.chart.check_way(enemy, hill);
+                if hill.distances[enemy] <= weights.alarm_range.min(FAR - 1) {
+                    self.intruders.push(enemy);
+                    closest = closest.min(hill.distances[enemy]);
+                }
+            }
+            self.find_nearest(
+                colony,
+                hill,
+                ((self.intruders.len() - before) as f32 * weights.defenders).round() as usize,
+            );
+            for &(steps, ant) in &self.nearest {
+                let ant = &mut colony.ants[ant];
+                memory.chart.check_way(ant.cell(), hill);
+                let in_place = steps <= closest / 2;
+                ant.pull(if in_place { &self.to_enemy } else { &hill.distances }, weights.defence_pull);
+                ant.busy = true;
+            }
+        }
+    }
+
+    /// Fills `nearest` with up to `count` ants that have no task and are within a landmark's range.
+    fn find_nearest(&mut self, colony: &Colony, landmark: &Landmark, count: usize) {
+        self.nearest.clear();
+        if count > 0 {
+            let idle = colony.ants.iter().enumerate().filter(|(_, ant)| !ant.busy);
+            self.nearest
+                .extend(idle.map(|(index, ant)| (landmark.distances[ant.cell()], index)).filter(|ant| ant.0 != FAR));
+            self.nearest.sort_unstable();
+            self.nearest.truncate(count);
+        }
+    }
+
+    /// Directs the ants that have no task.
+    pub fn march(&mut self, colony: &mut Colony, memory: &mut Memory, weights: &Weights) {
+        if memory.turn % MARCH_TURNS == 1 {
+            let late = memory.turn as f32 >= weights.attack_time * memory.rules.turns as f32;
+            self.attacking = late || lead(colony, memory, weights) >= weights.attack_lead;
+            self.plan_march(colony, memory, weights);
+        }
+        for ant in colony.ants.iter_mut().filter(|ant| !ant.busy) {
+            ant.pull(&self.to_front, weights.march_pull);
+            ant.pull(&self.to_enemy, weights.chase_pull);
+        }
+    }
+
+    fn plan_march(&mut self, colony: &Colony, memory: &mut Memory, weights: &Weights) {
+        let storming = self.attacking && !memory.enemy_hills.is_empty();
+        let (to_hills, to_others) = if storming { (0, weights.attack_focus) } else { (weights.hill_handicap, 0) };
+        self.targets.clear();
+        self.targets.extend(memory.enemy_hills.iter().map(|hill| (to_hills, hill.cell)));
+        let to_frontier = to_others.saturating_add(weights.frontier_handicap);
+        self.targets.extend(unwatched(memory, weights).map(|cell| (to_frontier, cell)));
+        for &enemy in &memory.enemies {
+            let (friends, foes) = forces_around(enemy, colony, memory);
+            let crowding = (weights.crowd_handicap * friends as f32 / foes as f32) as u8;
+            self.targets
+                .push((if self.intruders.contains(&enemy) { 0 } else { to_others.saturating_add(crowding) }, enemy));
+        }
+        self.targets.sort_by_key(|&(handicap, _)| handicap);
+        let least = self.targets.first().map_or(0, |&(handicap, _)| handicap);
+        let targets = self.targets.iter().map(|&(handicap, cell)| (handicap - least, cell));
+        memory.chart.distances(targets, FAR, &mut self.to_front);
+    }
+}
+
+/// The numbers of own and enemy ants in the vicinity of a cell.
+pub fn forces_around(centre: Cell, colony: &Colony, memory: &Memory) -> (usize, usize) {
+    let near = |cell: Cell| usize::from(memory.grid.distance2(centre, cell) <= VICINITY2);
+    (colony.cells.iter().map(|&cell| near(cell)).sum(), memory.enemies.iter().map(|&cell| near(cell)).sum())
+}
+
+/// The posts that were never seen, or not for long.
+fn unwatched(memory: &Memory, weights: &Weights) -> impl Iterator<Item = Cell> {
+    let stale = |seen: u32| seen == 0 || (memory.turn - seen) as f32 > weights.stale_turns;
+    memory.posts.iter().filter(move |post| stale(post.seen)).map(|post| post.cell)
+}
+
+/// Own ants for each enemy one, supposing that unwatched land is as thickly settled as the bot's own.
+fn lead(colony: &Colony, memory: &Memory, weights: &Weights) -> f32 {
+    let own = colony.ants.len() as f32;
+    let hidden = unwatched(memory, weights).count();
+    let hidden_ants = own * hidden as f32 / (memory.posts.len() - hidden).max(1) as f32;
+    own / (memory.enemies.len() as f32 + hidden_ants).max(1.0)
+}
