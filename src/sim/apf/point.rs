@@ -25,11 +25,13 @@ impl Point {
         (self - of).length_squared() <= distance * distance
     }
 
-    /// The same direction, at most `limit` long. It has no branch, as bots cross the limit unpredictably.
+    /// The same direction, at most `limit` long. Each round waits for this twice, so it has no branch, and the root
+    /// and the division do not wait for each other.
     #[inline]
     pub fn cut_to(self, limit: f32) -> Self {
-        let length = self.length_squared().sqrt();
-        self * (limit / if length > limit { length } else { limit })
+        let squared = self.length_squared();
+        let squared = if squared > limit * limit { squared } else { limit * limit };
+        self * (limit / squared) * squared.sqrt()
     }
 
     /// The same direction, exactly this long; +x stands in for the direction of nothing.

@@ -25,13 +25,26 @@ pub struct Presence {
 }
 
 impl Presence {
-    /// Which balls leave the game, and which touch the player or its shield.
+    /// Which balls leave the game. Notes in `touched` whether one touches the player or its shield.
     #[inline(always)]
-    fn meet<S: Simd>(&self, distance_squared: f32x16<S>, expired: mask32x16<S>, awake: mask32x16<S>) -> (u64, u64) {
+    fn meet<S: Simd>(
+        &self,
+        distance_squared: f32x16<S>,
+        expired: mask32x16<S>,
+        awake: mask32x16<S>,
+        touched: &mut bool,
+    ) -> u64 {
         let reach: f32 = if self.shielded { 2.0 } else { 1.0 };
-        let gone = expired | distance_squared.simd_lt(self.aura * self.aura);
-        let touching = (awake & distance_squared.simd_lt(reach * reach) & !gone).to_bitmask();
-        (gone.to_bitmask() | if self.shielded { touching } else { 0 }, touching)
+        // A weapon reaches further than the shield, so nothing gets through it.
+        let limit = if self.aura > 0.0 { self.aura } else { reach };
+        let near = distance_squared.simd_lt(limit * limit);
+        let met = (expired | near).to_bitmask();
+        if met == 0 || self.aura > 0.0 {
+            return met;
+        }
+        let touching = near & awake & !expired;
+        *touched |= touching.any_true();
+        if self.shielded { expired | touching } else { expired }.to_bitmask()
     }
 }
 
@@ -57,7 +70,7 @@ impl Balls {
     pub fn add_special(&mut self, shot: Shot, round: u32, webbed: bool) {
         let pace = pace(webbed);
         let Shot { position: at, acceleration: curl, .. } = shot;
-        let (velocity, last_round) = (shot.velocity * pace, round as f32 + (shot.life / pace).round());
+        let (velocity, last_round) = (shot.velocity * pace, round as f32 + shot.life * (1.0 / pace));
         self.special.push([at.x, at.y, velocity.x, velocity.y, curl.x, curl.y, last_round, pace]);
     }
 
@@ -67,27 +80,25 @@ impl Balls {
         self.special.edit_each(|[_, _, vx, vy, _, _, last_round, pace]| {
             let slowing = WEB_PACE / *pace;
             (*vx, *vy, *pace) = (*vx * slowing, *vy * slowing, WEB_PACE);
-            *last_round = round as f32 + ((*last_round - round as f32) / WEB_PACE).round();
+            *last_round = round as f32 + (*last_round - round as f32) * (1.0 / WEB_PACE);
         });
     }
 
     /// Moves every ball, and tells whether one touched the player or its shield before it moved.
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S, round: u32, player: &Presence) -> bool {
-        let (now, mut touched) = (round as f32, 0);
+        let (now, mut touched) = (round as f32, false);
         let (player_x, player_y) = (f32x16::splat(simd, player.position.x), f32x16::splat(simd, player.position.y));
         self.special.sweep(
             #[inline(always)]
             |[x, y, vx, vy, ax, ay, last_round, _]| {
                 let distance_squared = length_squared(player_x - x.load(simd), player_y - y.load(simd));
                 let expired = last_round.load(simd).simd_lt(now);
-                let (gone, touching) = player.meet(distance_squared, expired, mask32x16::splat(simd, true));
                 for (position, velocity, acceleration) in [(x, vx, ax), (y, vy, ay)] {
                     velocity.store(velocity.load(simd) + acceleration.load(simd));
                     position.store(position.load(simd) + velocity.load(simd));
                 }
-                touched |= touching;
-                gone
+                player.meet(distance_squared, expired, mask32x16::splat(simd, true), &mut touched)
             },
         );
         let approach = if player.aura > 0.0 { -1.0 } else { 1.0 };
@@ -96,15 +107,13 @@ impl Balls {
             |[x, y, born, speed]| {
                 let (dx, dy, born) = (player_x - x.load(simd), player_y - y.load(simd), born.load(simd));
                 let (distance_squared, awake) = (length_squared(dx, dy), born.simd_le(now - WAKING_AGE));
-                let (gone, touching) = player.meet(distance_squared, born.simd_lt(now - BALL_LIFE), awake);
                 let step = speed.load(simd) * approach / distance_squared.sqrt();
                 x.store(awake.select(dx.mul_add_precise(step, x.load(simd)), x.load(simd)));
                 y.store(awake.select(dy.mul_add_precise(step, y.load(simd)), y.load(simd)));
-                touched |= touching;
-                gone
+                player.meet(distance_squared, born.simd_lt(now - BALL_LIFE), awake, &mut touched)
             },
         );
-        touched != 0
+        touched
     }
 
     #[inline(always)]

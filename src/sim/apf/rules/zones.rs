@@ -1,7 +1,7 @@
 //! Areas that kill balls: squares, circles, the eater and the sweeper.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, mask32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16, u16x32, u32x16};
 
 use super::HEIGHT;
 use super::balls::{Area, Balls};
@@ -50,13 +50,6 @@ pub struct Eater {
     pub rounds_left: u32,
 }
 
-impl Area for Eater {
-    #[inline(always)]
-    fn covers<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> mask32x16<S> {
-        in_circle(x, y, self.position, EATER_REACH)
-    }
-}
-
 /// A band across the whole field.
 #[derive(Clone, Copy)]
 pub struct Sweeper {
@@ -76,20 +69,78 @@ pub struct Zones {
     pub circles: Shapes,
     pub eater: Option<Eater>,
     pub sweeper: Option<Sweeper>,
+    grid: SquareGrid,
 }
 
-/// The squares and circles.
-impl Area for Zones {
+/// Squares on a grid of 1/128 unit, where x and y fit in one word. Fire and the gun leave dozens of squares, and in
+/// this form testing sixteen balls against one takes three instructions.
+#[derive(Default)]
+struct SquareGrid {
+    corners: Vec<i32>,
+    sides: Vec<i32>,
+}
+
+impl SquareGrid {
+    const STEPS_PER_UNIT: f32 = 128.0;
+    /// How many squares are tested side by side.
+    const GROUP: usize = 4;
+
+    #[inline(always)]
+    fn set<S: Simd>(&mut self, simd: S, squares: &Shapes) {
+        self.corners.clear();
+        self.sides.clear();
+        for [x, y, _, _, reach, _] in squares.records.blocks() {
+            let reach = reach.load(simd);
+            let side: i32x16<S> = (reach * (2.0 * Self::STEPS_PER_UNIT)).to_int();
+            self.corners.extend_from_slice(Self::pack(x.load(simd) - reach, y.load(simd) - reach).as_array());
+            self.sides.extend_from_slice((side | (side << 16)).as_array());
+        }
+        // Copies of the first square fill up the last group.
+        for list in [&mut self.corners, &mut self.sides] {
+            let end = squares.records.len();
+            list.truncate(end.next_multiple_of(Self::GROUP));
+            (end..list.len()).for_each(|index| list[index] = list[0]);
+        }
+    }
+
+    /// Squares stay well inside the grid, so it does no harm that far balls land on its edge.
+    #[inline(always)]
+    fn pack<S: Simd>(x: f32x16<S>, y: f32x16<S>) -> i32x16<S> {
+        let x: i32x16<S> = x.mul_add_precise(Self::STEPS_PER_UNIT, 32_768.5).max(0.0).min(65_535.0).to_int();
+        let y: i32x16<S> = y.mul_add_precise(Self::STEPS_PER_UNIT, 32_768.5).max(0.0).min(65_535.0).to_int();
+        x | (y << 16)
+    }
+}
+
+impl Area for SquareGrid {
     #[inline(always)]
     fn covers<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> mask32x16<S> {
-        let mut covered = mask32x16::splat(x.simd, false);
-        for (centre, reach) in self.squares.iter() {
-            covered |= (x - centre.x).abs().simd_le(reach) & (y - centre.y).abs().simd_le(reach);
+        let balls: u16x32<S> = Self::pack(x, y).bitcast();
+        let mut least_excess = [u32x16::splat(x.simd, u32::MAX); Self::GROUP];
+        let groups =
+            self.corners.as_chunks::<{ Self::GROUP }>().0.iter().zip(self.sides.as_chunks::<{ Self::GROUP }>().0);
+        for (corners, sides) in groups {
+            for ((least, &corner), &side) in least_excess.iter_mut().zip(corners).zip(sides) {
+                // Below the corner, the difference wraps round to more than any side.
+                let from_corner = balls - i32x16::splat(x.simd, corner).bitcast::<u16x32<S>>();
+                let excess = from_corner.saturating_sub(i32x16::splat(x.simd, side).bitcast::<u16x32<S>>());
+                *least = (*least).min(excess.bitcast::<u32x16<S>>());
+            }
         }
-        for (centre, radius) in self.circles.iter() {
-            covered |= in_circle(x, y, centre, radius);
-        }
-        covered
+        let [a, b, c, d] = least_excess;
+        a.min(b).min(c.min(d)).simd_eq(0) & !x.is_nan()
+    }
+}
+
+struct Circle {
+    centre: Point,
+    radius: f32,
+}
+
+impl Area for Circle {
+    #[inline(always)]
+    fn covers<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> mask32x16<S> {
+        length_squared(x - self.centre.x, y - self.centre.y).simd_le(self.radius * self.radius)
     }
 }
 
@@ -97,15 +148,19 @@ impl Zones {
     /// Ages and moves each zone, and removes the balls in it.
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S, balls: &mut Balls) {
-        if self.squares.records.len() + self.circles.records.len() > 0 {
+        if self.squares.records.len() > 0 {
             self.squares.advance(simd);
-            self.circles.advance(simd);
-            balls.clear(simd, self);
+            self.grid.set(simd, &self.squares);
+            balls.clear(simd, &self.grid);
+        }
+        self.circles.advance(simd);
+        for (centre, radius) in self.circles.iter() {
+            balls.clear(simd, &Circle { centre, radius });
         }
         if let Some(eater) = &mut self.eater {
             if eater.rounds_left.is_multiple_of(8) {
                 eater.position = balls.nearest(simd, eater.position).unwrap_or(eater.position);
-                balls.clear(simd, eater);
+                balls.clear(simd, &Circle { centre: eater.position, radius: EATER_REACH });
             }
             eater.rounds_left -= 1;
             self.eater.take_if(|eater| eater.rounds_left == 0);
@@ -116,9 +171,4 @@ impl Zones {
             self.sweeper.take_if(|sweeper| sweeper.y > HEIGHT);
         }
     }
-}
-
-#[inline(always)]
-fn in_circle<S: Simd>(x: f32x16<S>, y: f32x16<S>, centre: Point, radius: f32) -> mask32x16<S> {
-    length_squared(x - centre.x, y - centre.y).simd_le(radius * radius)
 }
