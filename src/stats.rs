@@ -1,7 +1,7 @@
 //! Means with their intervals, and Elo.
 
 use serde::{Deserialize, Serialize};
-use statrs::distribution::{ContinuousCDF, StudentsT};
+use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
 
 /// A running count, mean and spread (Welford's method).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -72,8 +72,35 @@ impl Estimate {
     }
 }
 
+/// A logistic Elo lead, with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Elo {
+    pub mean: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Elo {
+    /// From an estimate of the share of the points. The interval is Wilson's, on the observed spread;
+    /// games that all end alike show no spread, and are given that of wins and losses.
+    pub fn of(points: &Estimate) -> Option<Self> {
+        const Z: f64 = 1.959_964;
+        let (share, variance) = (points.mean?.clamp(0.0, 1.0), points.sd? * points.sd?);
+        let games = points.games as f64 * if variance > 0.0 { (share * (1.0 - share) / variance).max(0.5) } else { 1.0 };
+        let centre = (share * games + Z * Z / 2.0) / (games + Z * Z);
+        let margin = Z * (games * share * (1.0 - share) + Z * Z / 4.0).sqrt() / (games + Z * Z);
+        Some(Self { mean: elo(share), low: elo(centre - margin), high: elo(centre + margin) })
+    }
+}
+
 /// The logistic Elo lead that gives this share of the points, kept finite for a share of 0 or 1.
 pub fn elo(share: f64) -> f64 {
     let share = share.clamp(1e-3, 1.0 - 1e-3);
     400.0 * libm::log10(share / (1.0 - share))
+}
+
+/// Whether one of two bots fails clearly more often, from the seeds on which only it and only the other failed.
+/// This is McNemar's exact test, one-sided at 5%.
+pub fn fails_more(only_it: u64, only_other: u64) -> bool {
+    Binomial::new(0.5, only_it + only_other).is_ok_and(|binomial| binomial.cdf(only_other) < 0.05)
 }

@@ -1,23 +1,58 @@
-//! Reading users' text files, and pointing at mistakes in them.
+//! Users' text: reading and writing its files, quoting it, and pointing at mistakes in it.
 
 use std::fmt;
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use flate2::read::MultiGzDecoder;
 
 /// The largest text file that is read.
 const MAX_FILE_BYTES: u64 = 64 << 20;
 
-/// A text file's contents, without its byte-order mark.
+/// How the names of half-written files begin.
+pub const TEMPORARY_PREFIX: &str = ".tune-";
+
+/// A text file's contents, without its byte-order mark. A `.gz` file is unpacked.
 pub fn read(path: &Path) -> Result<String> {
+    let packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
     let mut bytes = Vec::new();
     File::open(path)
+        .map(|file| if packed { Box::new(MultiGzDecoder::new(file)) as Box<dyn Read> } else { Box::new(file) })
         .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "{} is over the limit of 64 MB", path.display());
     Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
+/// Replaces a file's contents all at once and for good, keeping its permissions and any link to it.
+pub fn write_atomically(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    let write = |path: &Path| {
+        let folder = path.parent().unwrap_or(path);
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+        let mut file = builder.prefix(TEMPORARY_PREFIX).tempfile_in(folder)?;
+        if let Ok(old) = path.metadata() {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        file.as_file_mut().write_all(contents.as_ref())?;
+        file.as_file().sync_all()?;
+        file.persist(path)?;
+        sync_folder(folder)
+    };
+    match path.metadata() {
+        // Such as /dev/stdout, which must not be replaced.
+        Ok(old) if !old.is_file() => std::fs::write(path, &contents),
+        _ => path.canonicalize().or_else(|_| std::path::absolute(path)).and_then(|path| write(&path)),
+    }
+    .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Makes the folder's new names survive a loss of power, where the system can.
+pub fn sync_folder(folder: &Path) -> std::io::Result<()> {
+    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
 }
 
 /// Advice to follow an unknown name: the nearest known one or, if none is near, the list.
@@ -72,4 +107,18 @@ fn with_suggestion(message: &str) -> String {
         (Some((_, what)), Some(name)) => format!("unknown {what} `{name}`; {}", suggest(name, quoted)),
         _ => message.to_owned(),
     }
+}
+
+/// A word as a POSIX shell must be given it. Words such as `--depth=3` stay bare, for referees that only split at spaces.
+pub fn shell_word(word: &str) -> String {
+    if !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-+=.,/:@%".contains(c)) {
+        word.to_owned()
+    } else {
+        format!("'{}'", word.replace('\'', r"'\''"))
+    }
+}
+
+/// Words as one line that a POSIX shell splits into the same words.
+pub fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    words.into_iter().map(|word| shell_word(word.as_ref())).collect::<Vec<_>>().join(" ")
 }

@@ -1,9 +1,12 @@
 //! One parameter: its range, and the map between its values and positions from 0 to 1.
 
+use serde::{Deserialize, Serialize};
+
 use super::Value;
 
 /// The values that a parameter may take.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Kind {
     Float {
         min: f64,
@@ -23,7 +26,7 @@ pub enum Kind {
 }
 
 /// Whether equal steps add to a value or multiply it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize, schemars::JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Scale {
     #[default]
@@ -94,7 +97,7 @@ impl Kind {
 /// use tune::Param;
 /// let params = [Param::float("greed", 0.01, 50.0).log().start(1.5), Param::int("depth", 1, 8).start(3)];
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Param {
     pub name: String,
     pub kind: Kind,
