@@ -1,7 +1,11 @@
 //! Means with their intervals, and Elo.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{Binomial, ContinuousCDF, DiscreteCDF, StudentsT};
+
+use crate::text::rough;
 
 /// A running count, mean and spread (Welford's method).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -72,6 +76,31 @@ impl Estimate {
     }
 }
 
+/// Such as `3772 (95%: 3731 to 3814; 12000 games, 3 failed)`.
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.mean, self.low.zip(self.high)) {
+            (Some(mean), Some((low, high))) => {
+                let [mean, low, high] = to_the_margin([mean, low, high]);
+                write!(f, "{mean} (95%: {low} to {high}; {} games", self.games)?;
+            }
+            (Some(mean), None) => write!(f, "{} (1 game", rough(mean))?,
+            (None, _) => f.write_str("unknown (no game finished")?,
+        }
+        if self.failures > 0 { write!(f, ", {} failed)", self.failures) } else { f.write_str(")") }
+    }
+}
+
+/// A mean and its bounds, with as many decimals as tell the bounds apart.
+fn to_the_margin(figures: [f64; 3]) -> [String; 3] {
+    match (figures[2] - figures[1]).abs() {
+        width @ 1e-6..1e12 => {
+            figures.map(|figure| format!("{figure:.*}", (2.0 - libm::log10(width)).max(0.0) as usize))
+        }
+        _ => figures.map(rough),
+    }
+}
+
 /// A logistic Elo lead, with its 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Elo {
@@ -86,10 +115,17 @@ impl Elo {
     pub fn of(points: &Estimate) -> Option<Self> {
         const Z: f64 = 1.959_964;
         let (share, variance) = (points.mean?.clamp(0.0, 1.0), points.sd? * points.sd?);
-        let games = points.games as f64 * if variance > 0.0 { (share * (1.0 - share) / variance).max(0.5) } else { 1.0 };
+        let games =
+            points.games as f64 * if variance > 0.0 { (share * (1.0 - share) / variance).max(0.5) } else { 1.0 };
         let centre = (share * games + Z * Z / 2.0) / (games + Z * Z);
         let margin = Z * (games * share * (1.0 - share) + Z * Z / 4.0).sqrt() / (games + Z * Z);
         Some(Self { mean: elo(share), low: elo(centre - margin), high: elo(centre + margin) })
+    }
+}
+
+impl fmt::Display for Elo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:+.0} logistic Elo against the opponents (95%: {:+.0} to {:+.0})", self.mean, self.low, self.high)
     }
 }
 

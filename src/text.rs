@@ -122,3 +122,25 @@ pub fn shell_word(word: &str) -> String {
 pub fn shell_line(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     words.into_iter().map(|word| shell_word(word.as_ref())).collect::<Vec<_>>().join(" ")
 }
+
+/// A number to four significant digits, or more if it is whole.
+pub fn rough(number: f64) -> String {
+    match libm::log10(number.abs()).floor() {
+        _ if number == 0.0 => "0".to_owned(),
+        magnitude @ -4.0..12.0 => format!("{number:.*}", (3.0 - magnitude).max(0.0) as usize),
+        _ => format!("{number:.3e}"),
+    }
+}
+
+/// A length of time, as precisely as a person wants it.
+pub fn rough_time(seconds: f64) -> String {
+    match seconds {
+        ..1e-3 => format!("{:.0} µs", seconds * 1e6),
+        ..0.9995 => format!("{:.0} ms", seconds * 1e3),
+        ..10.0 => format!("{seconds:.1} s"),
+        ..100.0 => format!("{seconds:.0} s"),
+        ..6e3 => format!("{:.0} min", seconds / 60.0),
+        ..2e5 => format!("{:.1} h", seconds / 3600.0),
+        _ => format!("{:.1} days", seconds / 86400.0),
+    }
+}

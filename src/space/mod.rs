@@ -125,7 +125,7 @@ impl Space {
             let flag = param.flag.as_deref().unwrap_or("");
             let (words, glued) = flag.rsplit_once(char::is_whitespace).unwrap_or(("", flag));
             arguments.extend(words.split_whitespace().map(str::to_owned));
-            arguments.push(format!("{glued}{value}"));
+            arguments.extend(Some(format!("{glued}{value}")).filter(|word| !word.is_empty()));
         }
         arguments
     }
@@ -138,6 +138,11 @@ impl Space {
     /// Whether the genome at these positions may be played.
     pub fn allows(&self, positions: &[f64]) -> bool {
         self.rules.forbids_nothing() || self.forbidding(&self.decode(positions)).is_none()
+    }
+
+    /// The `search.forbid` expressions.
+    pub fn forbidden(&self) -> impl Iterator<Item = &str> {
+        self.rules.forbidden()
     }
 
     /// The first `search.forbid` expression that this genome makes true.

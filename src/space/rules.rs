@@ -42,6 +42,10 @@ impl Rules {
         active
     }
 
+    pub fn forbidden(&self) -> impl Iterator<Item = &str> {
+        self.forbidden.iter().map(|(text, _)| text.as_str())
+    }
+
     pub fn forbids_nothing(&self) -> bool {
         self.forbidden.is_empty()
     }
