@@ -28,6 +28,11 @@ impl<S: Simd, const N: usize> Cells<S, N> {
     const ACROSS: usize = N.div_ceil(2).isqrt();
 
     #[inline(always)]
+    pub fn simd(self) -> S {
+        self.0[0].token()
+    }
+
+    #[inline(always)]
     pub fn none(simd: S) -> Self {
         Self([u32x16::splat(simd, 0); N])
     }
@@ -49,7 +54,7 @@ impl<S: Simd, const N: usize> Cells<S, N> {
     /// One of the cells, if there are any.
     #[inline(always)]
     pub fn first(self) -> Option<Self> {
-        let simd = self.0[0].token();
+        let simd = self.simd();
         let none = Self::none(simd);
         for i in 0..N {
             let lanes = self.0[i].simd_ne(0).to_bitmask();
@@ -89,7 +94,7 @@ impl<S: Simd, const N: usize> Cells<S, N> {
 
     #[inline(always)]
     pub fn moved_south(self) -> Self {
-        let (last, zero) = (N - Self::ACROSS, u32x16::splat(self.0[0].token(), 0));
+        let (last, zero) = (N - Self::ACROSS, u32x16::splat(self.simd(), 0));
         vectors!(self, |i| if i < Self::ACROSS { zero.slide::<15>(self.0[i + last]) } else { self.0[i - Self::ACROSS] })
     }
 

@@ -106,7 +106,7 @@ impl<S: Simd, const N: usize> Explorer<S, N> {
         let (mut rooms, mut pieces, mut top) = (area - whole.necks(), 0, 0);
         let neck = Some(usize::from((head & dark).any()));
         let mut touched = head.grown();
-        path[0] = Visit { earlier: area - area, touched, neck, chamber: Chamber::default() };
+        path[0] = Visit { earlier: Cells::none(head.simd()), touched, neck, chamber: Chamber::default() };
         loop {
             if let Some(door) = (touched & unseen).first() {
                 (pieces, top) = (pieces + 1, top + 1);
