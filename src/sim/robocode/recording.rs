@@ -34,7 +34,7 @@ pub fn parse(text: &str, field: Vector, needs_headings: bool) -> Result<Vec<Roun
         if record.iter().all(str::is_empty) {
             continue;
         }
-        let line = || format!("line {}", record.position().map_or(0, csv::Position::line));
+        let line = || format!("line {}", line_number(text, &record));
         let ([round, tick], row) = columns.read(&record, field, needs_headings).with_context(line)?;
         match latest.replace([round, tick]) {
             Some([last_round, last_tick]) if last_round == round => {
@@ -62,6 +62,14 @@ pub fn parse(text: &str, field: Vector, needs_headings: bool) -> Result<Vec<Roun
     rounds.retain(|round| round.shots() > 0);
     ensure!(!rounds.is_empty(), "there are no shots; fill in `shot_power` in each tick in which a bullet left");
     Ok(rounds)
+}
+
+/// The reader counts a record from the blank lines before it.
+fn line_number(text: &str, record: &StringRecord) -> u64 {
+    record.position().map_or(0, |start| {
+        let blank = text.bytes().skip(start.byte() as usize).take_while(|byte| b"\r\n".contains(byte));
+        start.line() + blank.filter(|&byte| byte == b'\n').count() as u64
+    })
 }
 
 /// The records after the header, which may come under a title and use any of the usual separators.
@@ -115,7 +123,7 @@ impl Columns {
         ensure!(record.iter().skip(self.count).all(str::is_empty), "there are more cells than the header has");
         let mut numbers = [0.0; COLUMNS.len() - 2];
         for (column, number) in numbers.iter_mut().enumerate() {
-            *number = self.number(record, column)?.with_context(|| format!("`{}` is empty", COLUMNS[column]))?;
+            *number = self.number(record, column)?.with_context(|| format!("`{}` has no value", COLUMNS[column]))?;
         }
         let [round, tick, shooter_x, shooter_y, target_x, target_y, heading, velocity] = numbers;
         let (shooter, position) = (Vector::new(shooter_x, shooter_y), Vector::new(target_x, target_y));
