@@ -28,6 +28,9 @@ const KNOBS: [Knob; 12] = [
 
 const MAX_TRIES: i64 = 32;
 
+/// The most cells that one search for a long path tries, which also bounds its depth.
+const WANDER_BUDGET: Time = 500;
+
 const CHEAPEST_STEP: f32 = 0.05;
 
 /// Small enough to choose only among paths that cost about the same.
@@ -35,11 +38,13 @@ const JITTER: f32 = 0.05;
 
 pub fn params() -> Vec<Param> {
     let tries = Param::int("path_tries", 1, 8).start(3);
-    [tries].into_iter().chain(KNOBS.iter().map(|knob| knob.param(""))).collect()
+    let depth = Param::int("wander_depth", 0, 40).start(20);
+    [tries].into_iter().chain(KNOBS.iter().map(|knob| knob.param(""))).chain([depth]).collect()
 }
 
 struct Weights {
     tries: i64,
+    wander_depth: Time,
     /// The `path_` knobs, in order.
     path: [f32; 3],
     shun_cut_off: f32,
@@ -67,6 +72,15 @@ struct Reached {
     tail_time: Time,
 }
 
+/// What a step leads to, from worst to best.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Outlook {
+    ShutIn,
+    Wander { steps: Time, liking: f32 },
+    UnwantedMeal,
+    TailInReach { liking: f32 },
+}
+
 pub struct Chaser {
     weights: Weights,
     grid: Grid,
@@ -87,10 +101,12 @@ impl Chaser {
         let [turn, open, border, shun_cut_off, shun_squeeze, appetite, patience, stall @ ..] =
             KNOBS.each_ref().map(|knob| knob.read("", genome));
         let tries = genome.int("path_tries").clamp(1, MAX_TRIES);
+        let wander_depth = genome.int("wander_depth").clamp(0, WANDER_BUDGET.into()) as Time;
         let grid = board.rules.grid;
         Self {
             weights: Weights {
                 tries,
+                wander_depth,
                 path: [turn, open, border],
                 shun_cut_off,
                 shun_squeeze,
@@ -215,27 +231,41 @@ impl Chaser {
         escape.is_some() && risk <= 1.0 + self.weights.appetite * hunger
     }
 
-    /// The best step that keeps the tail in reach, by preference without eating; failing that, the one into the
-    /// deepest room. A wall if the snake is shut in.
+    /// The steps on the longest walk that a depth-first search finds, having entered `cell` as step `steps`.
+    fn longest_walk(&mut self, board: &Board, cell: Cell, steps: Time, tail_time: Time, budget: &mut Time) -> Time {
+        *budget -= 1;
+        let before = std::mem::replace(&mut self.entered[cell], board.now + steps);
+        let tail_time = tail_time + Time::from(cell != board.food);
+        let mut longest = steps;
+        for next in self.grid.neighbours(cell) {
+            if longest < self.weights.wander_depth && *budget > 0 && self.entered[next] < tail_time {
+                longest = longest.max(self.longest_walk(board, next, steps + 1, tail_time, budget));
+            }
+        }
+        self.entered[cell] = before;
+        longest
+    }
+
+    /// The best step when no path to the food will do. A wall if the snake is shut in.
     fn stall(&mut self, board: &Board) -> Cell {
         let [food, tail, turn, open, random] = self.weights.stall;
         let (head, neck) = (board.head(), board.cell_at(board.now - 1));
-        let mut best = ((0, 0.0), WALL);
+        let mut best = (Outlook::ShutIn, WALL);
         for cell in self.grid.neighbours(head).into_iter().filter(|&cell| board.is_free(cell)) {
-            let merit = match self.flood_after(board, &[cell], false) {
-                None => (1, self.reached[self.reached.len() - 1].steps as f32),
-                Some(_) if cell == board.food => (2, 0.0),
-                Some(steps) => {
-                    let merit = food * self.distance(cell, board.food)
-                        + tail * steps as f32
-                        + turn * f32::from(cell + neck != 2 * head)
-                        + open * self.open_sides(cell, board.tail_time())
-                        + random * self.rng.random::<f32>();
-                    (3, merit)
+            let liking = food * self.distance(cell, board.food)
+                + turn * f32::from(cell + neck != 2 * head)
+                + open * self.open_sides(cell, board.tail_time())
+                + random * self.rng.random::<f32>();
+            let outlook = match self.flood_after(board, &[cell], false) {
+                Some(_) if cell == board.food => Outlook::UnwantedMeal,
+                Some(steps) => Outlook::TailInReach { liking: liking + tail * steps as f32 },
+                None => {
+                    let steps = self.longest_walk(board, cell, 1, board.tail_time(), &mut { WANDER_BUDGET });
+                    Outlook::Wander { steps, liking }
                 }
             };
-            if merit > best.0 {
-                best = (merit, cell);
+            if outlook > best.0 {
+                best = (outlook, cell);
             }
         }
         best.1
