@@ -1,15 +1,22 @@
 //! Whether a bot is worse than its baseline: sequential tests, which stop as soon as the answer is clear.
 
+mod comparison;
 mod failures;
+mod outcome;
 mod paired;
 mod pentanomial;
+mod recording;
 #[cfg(test)]
 mod simulation;
 
+pub use comparison::{Baseline, Comparison, HOPELESS};
 use failures::Failures;
+pub use outcome::{Outcome, Verdict};
+pub use paired::Margin;
 use paired::Paired;
-pub use paired::{Margin, default_tolerance};
-pub use pentanomial::{EloBounds, EloModel, Pentanomial};
+use pentanomial::Pentanomial;
+pub use pentanomial::{EloBounds, EloModel};
+pub use recording::{MAX_RECORDED_GAMES, Recording};
 
 /// Scores decide nothing until something as common as this would have been seen: 20 games at an error rate of 5%.
 const COMMON: f64 = 0.14;
@@ -79,12 +86,12 @@ impl Gate {
     }
 
     /// One seed's scores, higher being better and `None` a failed game.
-    pub fn add(&mut self, bot: Option<f64>, baseline: Option<f64>) {
+    fn add(&mut self, bot: Option<f64>, baseline: Option<f64>) {
         self.failures.add(bot.is_none(), baseline.is_none());
-        match (&mut self.test, bot.zip(baseline)) {
-            (Test::Paired(paired), Some((bot, baseline))) => paired.add(bot, baseline),
-            (Test::HeadToHead(pairs, _), Some((share, _))) => pairs.add(share),
-            (_, None) => {}
+        match (&mut self.test, bot, baseline) {
+            (Test::Paired(paired), Some(bot), Some(baseline)) => paired.add(bot, baseline),
+            (Test::HeadToHead(pairs, _), Some(share), _) => pairs.add(share),
+            _ => {}
         }
     }
 
@@ -95,7 +102,7 @@ impl Gate {
         }
     }
 
-    pub fn decision(&self) -> Option<Decision> {
+    fn decision(&self) -> Option<Decision> {
         let Evidence { llr, games, .. } = self.evidence();
         let failures_are_rare = || self.failures.doubt().is_none_or(|doubt| doubt.llr >= self.bound);
         if self.failures.evidence_of_more() >= self.failures_bound {
@@ -119,22 +126,26 @@ impl Gate {
     }
 
     /// The log-likelihood ratio so far, and the one that decides.
-    pub fn llr(&self) -> (f64, f64) {
+    fn llr(&self) -> (f64, f64) {
         (self.evidence().llr, self.bound)
     }
 
-    /// The gap in mean score between a bot that should pass and one that should not.
-    pub fn tolerance(&self) -> f64 {
-        let [bad, good] = match &self.test {
+    /// The mean gains that should fail and pass.
+    fn hypotheses(&self) -> [f64; 2] {
+        match &self.test {
             Test::Paired(paired) => paired.hypotheses(),
             Test::HeadToHead(pairs, bounds) => pairs.hypotheses(*bounds),
-        };
-        good - bad
+        }
     }
 
-    pub fn pentanomial(&self) -> Option<&Pentanomial> {
-        let Test::HeadToHead(pairs, _) = &self.test else { return None };
-        Some(pairs)
+    /// Whether scores must be shares of the points.
+    fn counts_points(&self) -> bool {
+        matches!(self.test, Test::HeadToHead(..) | Test::Paired(Paired { margin: Margin::Elo(_), .. }))
+    }
+
+    fn pentanomial(&self) -> Option<(&Pentanomial, EloBounds)> {
+        let Test::HeadToHead(pairs, bounds) = &self.test else { return None };
+        Some((pairs, *bounds))
     }
 }
 

@@ -16,14 +16,24 @@ const SKEW_REACH: [f64; 2] = [4.0, 5.0];
 /// How much worse a bot must be for the test to be sure to catch it.
 #[derive(Clone, Copy, Debug)]
 pub enum Margin {
-    /// The [`default_tolerance`] of the scores so far.
+    /// The default tolerance, from the scores so far.
     Relative,
     Score(f64),
     /// For scores that are shares of the points: the logistic Elo leads that should fail and pass.
     Elo([f64; 2]),
 }
 
-pub fn default_tolerance(scores: &Moments) -> f64 {
+impl Margin {
+    /// The default when all of the baseline's scores are known beforehand.
+    pub fn default_for(baseline: impl Iterator<Item = f64>) -> Self {
+        match default_tolerance(&baseline.collect()) {
+            0.0 => Self::Relative,
+            tolerance => Self::Score(tolerance),
+        }
+    }
+}
+
+fn default_tolerance(scores: &Moments) -> f64 {
     DEFAULT_TOLERANCE * scores.sd()
 }
 

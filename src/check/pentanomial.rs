@@ -28,10 +28,12 @@ pub enum EloModel {
     Normalized,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize)]
 pub struct EloBounds {
+    #[serde(rename = "elo_model")]
     pub model: EloModel,
     /// The leads that should fail and pass.
+    #[serde(rename = "elo_bounds")]
     pub leads: [f64; 2],
 }
 
@@ -68,6 +70,12 @@ impl Pentanomial {
         let step = (high - low) / mean_and_sd(counts).1;
         let varies = self.0.iter().filter(|&&count| count > 0.0).count() > 1;
         Evidence { llr, variance: if varies { step * step } else { 0.0 }, games: sum(|at| self.0[at]).round() as u64 }
+    }
+}
+
+impl std::fmt::Display for Pentanomial {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:.0?}", self.0)
     }
 }
 

@@ -1,19 +1,19 @@
 //! `tune eval`
 
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
 use serde::Serialize;
 
 use super::{Context, GenomeArgs, count};
+use crate::check::{HOPELESS, MAX_RECORDED_GAMES, Recording};
 use crate::config::MAX_REPORTED_GAMES;
 use crate::eval::{Purpose, Task};
 use crate::rng::{MAX_SEED, Seed};
 use crate::stats::{Elo, Estimate};
 
 const DEFAULT_GAMES: u64 = 1000;
-/// If this many games fail before any finishes, the bot is broken.
-const HOPELESS: usize = 50;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -28,6 +28,9 @@ pub struct Args {
     /// Play only the game with this seed
     #[arg(long, value_name = "N", conflicts_with = "seed", value_parser = clap::value_parser!(Seed).range(..=i64::from(MAX_SEED)))]
     game_seed: Option<Seed>,
+    /// Save the scores as a baseline for `tune check`
+    #[arg(long, value_name = "FILE")]
+    save: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -59,6 +62,10 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
             (0..games.min(deck.size())).map(|index| deck.seed(index)).collect()
         }
     };
+    if let Some(path) = &args.save {
+        ensure!(seeds.len() as u64 <= MAX_RECORDED_GAMES, "--save takes at most {MAX_RECORDED_GAMES} games");
+        Recording::make_way(path)?;
+    }
 
     let (mut scores, mut ended, mut failures) = (vec![None; seeds.len()], 0, 0);
     let mut progress = context.console.progress();
@@ -78,6 +85,10 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
         Ok(ControlFlow::Continue(()))
     })?;
     let score = Estimate::of(scores.iter().copied());
+    if let Some(path) = &args.save {
+        let (genome, scores) = (args.bot.genome.as_ref().map(|_| genome), seeds.into_iter().zip(scores).collect());
+        Recording { rules: config.bot.rules.clone(), genome, scores }.save(path)?;
+    }
     let elo = Elo::of(&score).filter(|_| config.bot.scores_points());
     context.console.result(&Evaluation { score, elo }, || match (args.game_seed, score.mean, elo) {
         (Some(_), Some(score), _) => format!("score {score}\n"),

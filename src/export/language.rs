@@ -4,6 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
+use super::Format;
 use super::names::constant_names;
 use crate::space::{Genome, Kind, Space, Value};
 
@@ -20,7 +21,7 @@ pub enum Language {
 }
 
 impl Language {
-    pub fn of_file(path: &Path) -> Result<Self> {
+    pub fn of_file(path: &Path, format: Format) -> Result<Self> {
         Ok(match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
             "rs" => Self::Rust,
             "c" | "h" | "cc" | "hh" | "cpp" | "hpp" | "cxx" | "hxx" | "c++" | "inc" | "inl" | "cu" => Self::C,
@@ -30,11 +31,13 @@ impl Language {
             "kt" | "kts" => Self::Kotlin,
             "go" => Self::Go,
             "js" | "mjs" | "cjs" | "ts" => Self::JavaScript,
-            _ => bail!(
-                "cannot tell the language of {}; its name should end in .c, .cpp, .h, .rs, .py, .java, .cs, .kt, .go, \
-                 .js or .ts",
-                path.display()
-            ),
+            _ => match format {
+                Format::Rust => Self::Rust,
+                Format::C => Self::C,
+                Format::Python => Self::Python,
+                Format::Java => Self::Java,
+                _ => bail!("cannot tell the language of {}; add --format rust, c, python or java", path.display()),
+            },
         })
     }
 

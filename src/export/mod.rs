@@ -9,13 +9,12 @@ mod rewrite;
 mod tests;
 mod tokens;
 
-use std::borrow::Cow;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use language::Language;
 pub use rewrite::{Edit, rewrite_files};
 
 use crate::space::{Genome, Space, environment_name};
+use crate::text::{shell_line, shell_word};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Format {
@@ -46,29 +45,15 @@ pub fn render(format: Format, space: &Space, genome: &Genome) -> Result<String> 
     Ok(match format {
         Format::Toml => toml::to_string(genome)?,
         Format::Json => serde_json::to_string_pretty(genome)? + "\n",
-        Format::Args => {
-            let arguments = space.arguments(genome);
-            arguments.iter().map(|word| shell_word(word)).collect::<Result<Vec<_>>>()?.join(" ") + "\n"
-        }
+        Format::Args => shell_line(space.arguments(genome)) + "\n",
         Format::Env => space
             .applied(genome)
-            .map(|(param, value)| {
-                Ok(format!("{}={}\n", environment_name(&param.name), shell_word(&value.to_string())?))
-            })
-            .collect::<Result<_>>()?,
+            .map(|(param, value)| format!("{}={}\n", environment_name(&param.name), shell_word(&value.to_string())))
+            .collect(),
         Format::Rust => language::constants(Language::Rust, space, genome),
         Format::C => language::constants(Language::C, space, genome),
         Format::Python => language::constants(Language::Python, space, genome),
         Format::Java => language::constants(Language::Java, space, genome),
         Format::Openbench => genome.iter().map(|(name, value)| format!("{name}, {value}\n")).collect(),
     })
-}
-
-/// `--depth=3` stays bare, as quotes would reach a bot that is started with `$(tune export ...)`.
-fn shell_word(word: &str) -> Result<Cow<'_, str>> {
-    let bare = |letter: char| letter.is_ascii_alphanumeric() || "-+_.,:/=".contains(letter);
-    if !word.is_empty() && !word.starts_with('=') && word.chars().all(bare) {
-        return Ok(word.into());
-    }
-    shlex::try_quote(word).with_context(|| format!("a shell cannot be given {word:?}"))
 }

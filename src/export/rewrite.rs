@@ -1,53 +1,57 @@
 //! Writing a genome's values over the constants in a bot's own source.
 
 use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{Read, Write};
+use std::fs::File;
+use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::Format;
 use super::definitions::{Definition, definitions, element};
 use super::language::Language;
 use super::literal::Literal;
 use super::names::constant_names;
 use super::tokens::{ascii_shadow, tokenize};
 use crate::space::{Genome, Kind, Space, Value};
+use crate::text::write_atomically;
 
 const MAX_SOURCE_BYTES: u64 = 16 << 20;
 const MOST_LISTED: usize = 10;
 
 pub struct Source {
     pub path: PathBuf,
+    pub language: Language,
     pub bytes: Vec<u8>,
 }
 
 /// A constant that was given another value.
-#[derive(Debug)]
+#[derive(Debug, serde::Serialize)]
 pub struct Edit {
     pub path: PathBuf,
     pub line: usize,
     pub name: String,
     pub old: String,
     pub new: String,
+    #[serde(skip)]
     span: Range<usize>,
 }
 
 /// Rewrites the constants, which may be spread over these files. No file is touched unless every constant is found.
-pub fn rewrite_files(paths: &[PathBuf], space: &Space, genome: &Genome) -> Result<Vec<Edit>> {
-    let sources = paths.iter().map(|path| read(path)).collect::<Result<Vec<_>>>()?;
+/// `format` gives the language of a file whose name does not.
+pub fn rewrite_files(paths: &[PathBuf], format: Format, space: &Space, genome: &Genome) -> Result<Vec<Edit>> {
+    let sources = paths.iter().map(|path| read(path, format)).collect::<Result<Vec<_>>>()?;
     let edits = plan(&sources, space, genome)?;
     let changed = sources.iter().filter(|source| edits.iter().any(|edit| edit.path == source.path));
-    let cannot_write = |source: &Source| format!("cannot write {}", source.path.display());
-    let drafts = changed.map(|source| Ok((source, draft(source, &edits).with_context(|| cannot_write(source))?)));
-    for (source, (draft, target)) in drafts.collect::<Result<Vec<_>>>()? {
-        draft.persist(target).with_context(|| cannot_write(source))?;
+    for Source { path, .. } in changed.clone() {
+        ensure!(!path.metadata()?.permissions().readonly(), "{} is read-only", path.display());
     }
+    changed.into_iter().try_for_each(|source| write_atomically(&source.path, apply(source, &edits)))?;
     Ok(edits)
 }
 
-fn read(path: &Path) -> Result<Source> {
+fn read(path: &Path, format: Format) -> Result<Source> {
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(MAX_SOURCE_BYTES + 1).read_to_end(&mut bytes))
@@ -55,25 +59,7 @@ fn read(path: &Path) -> Result<Source> {
     ensure!(bytes.len() as u64 <= MAX_SOURCE_BYTES, "{} is over the limit of 16 MB", path.display());
     let is_utf16 = bytes.starts_with(b"\xff\xfe") || bytes.starts_with(b"\xfe\xff");
     ensure!(!is_utf16, "{} is in UTF-16; save it as UTF-8", path.display());
-    Ok(Source { path: path.to_owned(), bytes })
-}
-
-/// The new contents in a file beside the real one, behind any links, and with its owner and mode.
-fn draft(source: &Source, edits: &[Edit]) -> Result<(tempfile::NamedTempFile, PathBuf)> {
-    let target = fs::canonicalize(&source.path)?;
-    let metadata = fs::metadata(&target)?;
-    ensure!(!metadata.permissions().readonly(), "it is read-only");
-    let mut draft = tempfile::NamedTempFile::new_in(target.parent().unwrap_or(&target))?;
-    draft.write_all(&apply(source, edits))?;
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root may give a file away, and only root needs to.
-        fchown(&draft, Some(metadata.uid()), Some(metadata.gid())).ok();
-    }
-    draft.as_file().set_permissions(metadata.permissions())?;
-    draft.as_file().sync_all()?;
-    Ok((draft, target))
+    Ok(Source { path: path.to_owned(), language: Language::of_file(path, format)?, bytes })
 }
 
 pub fn apply(source: &Source, edits: &[Edit]) -> Vec<u8> {
@@ -91,7 +77,6 @@ pub fn apply(source: &Source, edits: &[Edit]) -> Vec<u8> {
 #[derive(Clone, Copy)]
 struct Site<'a> {
     source: &'a Source,
-    language: Language,
     definition: Definition<'a>,
 }
 
@@ -102,21 +87,20 @@ impl<'a> Site<'a> {
 
     fn literal(&self, indices: &[usize]) -> Option<Literal<'a>> {
         let value = indices.iter().try_fold(self.definition.value, |list, &index| element(list, index))?;
-        Literal::parse(value, self.language)
+        Literal::parse(value, self.source.language)
     }
 }
 
 /// The edits, in order of file and position.
 pub fn plan(sources: &[Source], space: &Space, genome: &Genome) -> Result<Vec<Edit>> {
-    let languages = sources.iter().map(|source| Language::of_file(&source.path)).collect::<Result<Vec<_>>>()?;
     let shadows: Vec<String> = sources.iter().map(|source| ascii_shadow(&source.bytes)).collect();
-    let tokens: Vec<_> = shadows.iter().zip(&languages).map(|(shadow, &language)| tokenize(shadow, language)).collect();
+    let tokens: Vec<_> = shadows.iter().zip(sources).map(|(text, source)| tokenize(text, source.language)).collect();
     let mut sites: HashMap<String, Vec<Site>> = HashMap::new();
-    for ((source, tokens), &language) in sources.iter().zip(&tokens).zip(&languages) {
-        for definition in definitions(tokens, language) {
+    for (source, tokens) in sources.iter().zip(&tokens) {
+        for definition in definitions(tokens, source.language) {
             // A function's `depth = 0` is a variable, whatever the parameters are called.
             if !(definition.in_function && definition.name.text.contains(|letter: char| letter.is_ascii_lowercase())) {
-                sites.entry(loose(definition.name.text)).or_default().push(Site { source, language, definition });
+                sites.entry(loose(definition.name.text)).or_default().push(Site { source, definition });
             }
         }
     }
@@ -190,9 +174,9 @@ fn locate<'a>(
 }
 
 fn edit(site: &Site, literal: &Literal, name: &str, value: &Value) -> Result<Option<Edit>> {
-    let Site { source, definition, .. } = site;
+    let Site { source, definition } = site;
     let new = literal
-        .replacement(value, definition.declared, site.language)
+        .replacement(value, definition.declared, source.language)
         .with_context(|| format!("{}: `{}` cannot take the value {value}", site.place(), definition.name.text))?;
     let lines_down = source.bytes[definition.name.start..literal.span.start].iter().filter(|&&byte| byte == b'\n');
     Ok(new.map(|new| Edit {

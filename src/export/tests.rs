@@ -1,11 +1,14 @@
 use proptest::prelude::*;
 
+use super::Format;
+use super::language::Language;
 use super::rewrite::{Source, apply, plan};
 use crate::space::{Genome, Kind, Param, Space, Value};
 
 fn rewrite_bytes(file: &str, bytes: &[u8], genome: &Genome) -> Result<Vec<u8>, String> {
     let params = genome.iter().map(|(name, _)| Param::float(name, 0.0, 1.0)).collect();
-    let source = [Source { path: file.into(), bytes: bytes.to_vec() }];
+    let language = Language::of_file(file.as_ref(), Format::Toml).map_err(|error| error.to_string())?;
+    let source = [Source { path: file.into(), language, bytes: bytes.to_vec() }];
     let edits = plan(&source, &Space::new(params, &[]).unwrap(), genome).map_err(|error| error.to_string())?;
     Ok(apply(&source[0], &edits))
 }
@@ -128,7 +131,7 @@ fn refusals_name_the_cause() {
 #[test]
 fn a_fixed_parameter_need_not_be_a_constant() {
     let space = Space::new(["a", "b"].map(|name| Param::new(name, Kind::Fixed(2.into()))).into(), &[]).unwrap();
-    let source = [Source { path: "a.py".into(), bytes: b"A = 1".into() }];
+    let source = [Source { path: "a.py".into(), language: Language::Python, bytes: b"A = 1".into() }];
     assert_eq!(apply(&source[0], &plan(&source, &space, &space.start().unwrap()).unwrap()), b"A = 2");
 }
 

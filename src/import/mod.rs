@@ -1,6 +1,7 @@
 //! Other tuners' parameter files.
 
 mod clop;
+pub mod draft;
 mod irace;
 mod spsa;
 #[cfg(test)]
