@@ -54,11 +54,11 @@ impl Pentanomial {
         self.0.map(|count| count.max(UNSEEN))
     }
 
-    /// The mean shares that should fail and pass.
+    /// The leads over an even share that should fail and pass.
     pub(super) fn hypotheses(&self, bounds: EloBounds) -> [f64; 2] {
         bounds.leads.map(|elo| match bounds.model {
-            EloModel::Logistic => share_at(elo),
-            EloModel::Normalized => 0.5 + elo * LEAD_PER_NORMALIZED_ELO * mean_and_sd(self.counts()).1,
+            EloModel::Logistic => share_at(elo) - 0.5,
+            EloModel::Normalized => elo * LEAD_PER_NORMALIZED_ELO * mean_and_sd(self.counts()).1,
         })
     }
 
