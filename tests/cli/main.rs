@@ -2,12 +2,20 @@
 
 mod ants;
 mod apf;
+mod bots;
 mod check;
+mod config;
+mod contract;
 mod export;
 mod import;
+mod launchers;
+mod matches;
+mod mocks;
 mod report;
 mod robocode;
+mod runs;
 mod sandbox;
+mod scores;
 mod search;
 mod snake;
 mod tron;

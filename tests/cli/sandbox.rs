@@ -2,11 +2,16 @@
 
 use std::fs;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
 
 use assert_cmd::assert::{Assert, OutputAssertExt};
+use nix::sys::signal::{Signal, kill};
+use nix::unistd::Pid;
 use serde_json::Value;
 use tempfile::TempDir;
+
+pub type Row = std::collections::BTreeMap<String, String>;
 
 pub struct Sandbox(TempDir);
 
@@ -39,6 +44,31 @@ impl Sandbox {
         command
     }
 
+    /// Starts `tune` in the background, with its standard error in the file `stderr`.
+    pub fn spawn(&self, arguments: &str) -> Child {
+        let stderr = fs::File::create(self.path("stderr")).unwrap();
+        self.command(arguments).stdout(Stdio::null()).stderr(stderr).spawn().unwrap()
+    }
+
+    /// The rows of a CSV file, each by column name.
+    pub fn rows(&self, name: &str) -> Vec<Row> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    /// How many lines a file has, if it exists yet.
+    pub fn lines(&self, name: &str) -> usize {
+        fs::read_to_string(self.path(name)).map_or(0, |text| text.lines().count())
+    }
+
+    /// What a run came to, less its name and its times.
+    pub fn outcome(&self, run: &str) -> (Value, Vec<Row>) {
+        let mut result: Value = serde_json::from_str(&self.read(&format!("{run}/result.json"))).unwrap();
+        result["run"].take();
+        let mut log = self.rows(&format!("{run}/generations.csv"));
+        log.iter_mut().for_each(|row| drop(row.remove("seconds")));
+        (result, log)
+    }
+
     pub fn run(&self, arguments: &str) -> Assert {
         self.command(arguments).assert()
     }
@@ -58,5 +88,27 @@ impl Sandbox {
     pub fn refuses(&self, arguments: &str, parts: &[&str]) {
         let message = String::from_utf8_lossy(&self.run(arguments).code(2).get_output().stderr).into_owned();
         assert!(parts.iter().all(|part| message.contains(part)), "expected {parts:?} in:\n{message}");
+    }
+}
+
+/// Waits until the condition holds. The limit only keeps a broken test from hanging.
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !condition() {
+        assert!(started.elapsed() < Duration::from_secs(120), "the condition never came to hold");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+pub fn signal(pid: u32, signal: Signal) {
+    kill(Pid::from_raw(pid as i32), signal).unwrap();
+}
+
+/// Whether the process exists and is more than a zombie.
+pub fn is_alive(pid: &str) -> bool {
+    match fs::read_to_string(format!("/proc/{pid}/stat")) {
+        Ok(status) => !status.contains(") Z "),
+        Err(_) => kill(Pid::from_raw(pid.parse().unwrap()), None).is_ok(),
     }
 }
