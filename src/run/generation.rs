@@ -73,9 +73,8 @@ impl Run<'_> {
         }
 
         let oriented: Vec<Option<f64>> = scores.iter().map(|score| score.map(|score| goal.orient(score))).collect();
-        let mut search = self.state.search.clone();
-        let generation = search.tell(space, progress, &trials, &oriented);
-        let answer = space.decode(&search.answer(space));
+        let generation = self.state.search.tell(space, progress, &trials, &oriented);
+        self.state.answer = space.decode(&self.state.search.answer(space));
         let seconds_a_game = started.elapsed().as_secs_f64() / trials.len() as f64;
         let tally = super::Tally {
             generations: before.generations + 1,
@@ -100,9 +99,12 @@ impl Run<'_> {
             count(failures),
             Some(((tally.seconds * 1e3).round() / 1e3).into()),
         ];
-        // The state moves on only once its row is written, so that a full disk leaves the two in step.
-        self.log.append(&row, &answer)?;
-        (self.state.search, self.state.answer, self.state.tally) = (search, answer, tally);
+        self.log.append(&row, &self.state.answer)?;
+        self.state.tally = tally;
+        if self.state.stop.time.is_some() && tally.generations.is_power_of_two() {
+            // What the time will buy is known better by now.
+            self.state.search.replan(space, self.budget.plan(&tally));
+        }
         self.state.history.record(&tally, &trials, &oriented);
         self.crown(progress);
         Ok(true)
@@ -140,6 +142,7 @@ impl Run<'_> {
             trial::play(self.config, &mut self.pool, seed, Some(&self.state.answer), deadline)?
         {
             self.state.stage = Stage::Broken;
+            self.save()?;
             bail!("nearly every game fails: {failure}");
         }
         Ok(())
@@ -155,7 +158,7 @@ impl Run<'_> {
         let is_usual = games >= self.state.search.generation_games();
         if is_clear && is_usual && games < GAMES_A_SLOT * slots && slots > 2 && !idleness.was_told {
             idleness.was_told = true;
-            let population = GAMES_A_SLOT * slots;
+            let population = (GAMES_A_SLOT * slots).div_ceil(self.config.search.games_per_genome.unwrap_or(1));
             (self.watch)(Event::Note(format!(
                 "the population is too small for {slots} slots: with {games} games a generation they are busy {:.0}% \
                  of the time; a run with --set search.population={population} would keep them at work",

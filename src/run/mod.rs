@@ -28,7 +28,7 @@ pub use summary::{Summary, Verdict};
 use table::Table;
 
 use crate::config::Config;
-use crate::eval::{Failure, Pool, Purpose, Task};
+use crate::eval::{Failure, Interrupted, Pool, Purpose, Task};
 use crate::export::{self, Format};
 use crate::text::write_atomically;
 
@@ -106,8 +106,11 @@ impl Run<'_> {
     /// Plays what is left of the search and the validation. Whatever stops it, the run can be resumed.
     pub fn play_out(&mut self) -> Result<()> {
         let result = self.search().and_then(|()| self.validate());
-        let saved = self.save();
-        result.and(saved)
+        // After any other error the state may be ahead of the logs, so the last checkpoint stands.
+        if result.as_ref().err().is_none_or(|error| error.is::<Interrupted>()) {
+            self.save()?;
+        }
+        result
     }
 
     /// Hands the finished run to `report`, while no other process can touch it.

@@ -9,7 +9,7 @@ use super::budget::Budget;
 use super::folder::{self, Folder, Place};
 use super::generation::open_log;
 use super::journal::Journal;
-use super::trial::{self, Finding};
+use super::trial;
 use super::{Event, GENERATIONS, RESULT, Run, Saved, Stage, State, Tally, save_state};
 use crate::config::{Config, Stop, program_files};
 use crate::eval::{Pool, Purpose};
@@ -66,10 +66,7 @@ impl<'a> Run<'a> {
         let mut search = new_search(&tally)?;
         if !is_built_in(config) || config.stop.time.is_some() {
             let deadline = budget.run_seconds().map(|seconds| started + Duration::from_secs_f64(seconds));
-            let seconds_a_game = match trial::play(config, &mut pool, seed, config.baseline.as_ref(), deadline)? {
-                Finding::Works { seconds_a_game } => seconds_a_game,
-                Finding::Broken(failure) => bail!("every trial game failed: {failure}"),
-            };
+            let seconds_a_game = trial::seconds_a_game(config, &mut pool, seed, deadline)?;
             let slots = pool.slots();
             (tally.seconds, tally.seconds_a_game) = (started.elapsed().as_secs_f64(), seconds_a_game / slots as f64);
             search = new_search(&tally).context("the time is too short for games this slow")?;

@@ -3,21 +3,27 @@
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use rand::RngExt;
 
 use crate::config::Config;
 use crate::eval::{Failure, Pool, Purpose, Task};
 use crate::rng;
 use crate::space::Genome;
+use crate::stats::Moments;
+use crate::eval::program::Mode;
 
-/// The games that are timed.
-const TIMED: usize = 3;
+/// The games that are always played.
+const FEW: usize = 3;
 /// If this many fail, so does nearly everything. A bot that fails one game in two does so once in 65,000 times.
 const DECISIVE: usize = 16;
 
+/// A game that is over within this time is cheap enough to time again, once its worker is warm.
+const QUICK_SECONDS: f64 = 5.0;
+
 pub enum Finding {
-    Works { seconds_a_game: f64 },
+    /// A game that finished, and the mean time of those that did.
+    Works(Task, f64),
     Broken(Box<Failure>),
 }
 
@@ -48,24 +54,45 @@ pub fn play(
         bail!("`search.forbid` rules out every genome that was tried");
     }
 
-    let (timed, spare) = tasks.split_at(TIMED.min(tasks.len()));
-    let (mut seconds, mut failure) = (Vec::new(), None);
-    for (round, enough) in [(timed, 2), (spare, 1)] {
+    let (few, spare) = tasks.split_at(FEW.min(tasks.len()));
+    let (mut seconds, mut finished, mut failure) = (Moments::default(), None, None);
+    for (round, is_spare) in [(few, false), (spare, true)] {
         pool.play(round.iter().cloned(), deadline, |index, played| {
             match played.outcome {
-                Ok(_) => seconds.push(played.seconds),
-                Err(this) if failure.is_none() || index == 0 && enough > 1 => failure = Some(this),
+                Ok(_) => {
+seconds.add(played.seconds);
+finished = Some(round[index].clone());
+}
+                Err(this) if failure.is_none() || index == 0 && !is_spare => failure = Some(this),
                 Err(_) => {}
             }
-            // One that hangs is not waited for, once others have shown that the bot works.
-            Ok(if seconds.len() >= enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(if is_spare && finished.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
-        if !seconds.is_empty() {
-            return Ok(Finding::Works { seconds_a_game: seconds.iter().sum::<f64>() / seconds.len() as f64 });
+        if let Some(task) = finished {
+            return Ok(Finding::Works(task, seconds.mean));
         }
     }
-    match failure {
-        Some(failure) => Ok(Finding::Broken(failure)),
-        None => bail!("the time ran out before one game had ended"),
+    failure.map(Finding::Broken).context("the time ran out before one game had ended")
+}
+
+/// The time that a game takes, or the error that shows a broken set-up.
+pub fn seconds_a_game(config: &Config, pool: &mut Pool, seed: u64, deadline: Option<Instant>) -> Result<f64> {
+    let (task, cold) = match play(config, pool, seed, config.baseline.as_ref(), deadline)? {
+        Finding::Works(task, seconds) => (task, seconds),
+        Finding::Broken(failure) => bail!("every trial game failed: {failure}"),
+    };
+    let is_worker = config.bot.program().is_some_and(|program| matches!(program.mode, Mode::Worker { .. }));
+    let time_left = deadline.map_or(f64::INFINITY, |deadline| (deadline - Instant::now()).as_secs_f64());
+    if !is_worker || cold > QUICK_SECONDS.min(time_left / 50.0) {
+        return Ok(cold);
     }
+    // A worker's first game includes its start. Of two games for each slot, the quicker half are warm ones.
+    let (deck, mut seconds) = (config.deck(seed, Purpose::Trial), Vec::new());
+    let tasks = (DECISIVE..DECISIVE + 2 * pool.slots()).map(|index| Task::new(&task.genome, deck.seed(index as u64)));
+    pool.play(tasks, deadline, |_, played| {
+        seconds.extend(played.score().map(|_| played.seconds));
+        Ok(ControlFlow::Continue(()))
+    })?;
+    seconds.sort_by(f64::total_cmp);
+    Ok(seconds.get(seconds.len().saturating_sub(1) / 2).copied().unwrap_or(cold))
 }

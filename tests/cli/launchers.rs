@@ -36,14 +36,14 @@ fn the_games_of_a_node_that_dies_or_freezes_go_elsewhere() {
             "echo $$ >> bots; [ -d far ] && [ \"$FIRST\" ] && [ ! -e hit ] && touch busy && sleep 600",
         );
         let cluster =
-            launchers(&sandbox, "echo $$ >> nodes; FIRST=1 exec \"$@\"", "[ -e busy ] || sleep 1; exec \"$@\"");
+            launchers(&sandbox, "echo $$ >> nodes; FIRST=1 exec \"$@\"", "until [ -e hit ]; do sleep 0.05; done; exec \"$@\"");
         sandbox.json("--config bot.toml --games 300 --out local");
         let mut tune = sandbox.spawn(&format!("--config bot.toml --games 300 --out far {cluster}"));
         wait_until(|| sandbox.path("busy").exists());
         sandbox.write("hit", "");
         signal(sandbox.read("nodes").lines().last().unwrap().parse().unwrap(), mishap);
         assert!(tune.wait().unwrap().success(), "{}", sandbox.read("stderr"));
-        assert!(sandbox.read("stderr").contains(warning));
+        assert!(sandbox.read("stderr").contains(warning), "{}", sandbox.read("stderr"));
         assert_eq!(sandbox.outcome("far"), sandbox.outcome("local"));
         wait_until(|| !(sandbox.read("nodes") + &sandbox.read("bots")).lines().any(is_alive));
     }

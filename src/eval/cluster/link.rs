@@ -57,7 +57,7 @@ pub async fn keep(cluster: Arc<Cluster>, index: usize, desk: Desk, queue: async_
             Some(Trouble::Fatal(error)) => return desk.report(Report::Fatal(error.context(format!("node `{name}`")))),
             Some(Trouble::Lost(reason)) => {
                 let last_words =
-                    process.stderr.tail().lines().last().map(|line| format!(" ({line})")).unwrap_or_default();
+                    process.stderr.tail().trim().lines().last().map(|line| format!(" ({line})")).unwrap_or_default();
                 desk.report(Report::Warning(format!("node `{name}` {reason}{last_words}; its games go elsewhere")));
             }
         }
