@@ -118,15 +118,25 @@ impl Slurm {
         let daemons = [&["slurmctld", "-D"][..], &["slurmd", "-D", "-N", "n1"], &["slurmd", "-D", "-N", "n2"]];
         let start = |words: &[&str]| {
             let mut daemon = Command::new(words[0]);
-            daemon.args(&words[1..]).env("SLURM_CONF", &conf).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
+            daemon
+                .args(&words[1..])
+                .env("SLURM_CONF", &conf)
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()
+                .unwrap()
         };
         Self { _daemons: daemons.map(start).into(), folder }
     }
 
     fn command(&self, program: &str, sandbox: &Sandbox) -> Command {
-        let path = format!("{}:{}", std::path::Path::new(TUNE).parent().unwrap().display(), std::env::var("PATH").unwrap());
+        let path =
+            format!("{}:{}", std::path::Path::new(TUNE).parent().unwrap().display(), std::env::var("PATH").unwrap());
         let mut command = Command::new(program);
-        command.env("SLURM_CONF", self.folder.path().join("slurm.conf")).env("PATH", path).current_dir(sandbox.path(""));
+        command
+            .env("SLURM_CONF", self.folder.path().join("slurm.conf"))
+            .env("PATH", path)
+            .current_dir(sandbox.path(""));
         command
     }
 

@@ -6,6 +6,7 @@ mod measure;
 mod robocode;
 mod snake;
 mod tron;
+mod tuner;
 
 use std::path::Path;
 
@@ -13,11 +14,25 @@ use anyhow::{Context, Result};
 
 type Benchmark = fn(Option<&Path>) -> Result<()>;
 
-const BENCHMARKS: [(&str, Benchmark); 5] =
-    [("apf", apf::run), ("tron", tron::run), ("snake", snake::run), ("ants", ants::run), ("robocode", robocode::run)];
+const BENCHMARKS: [(&str, Benchmark); 9] = [
+    ("apf", apf::run),
+    ("tron", tron::run),
+    ("snake", snake::run),
+    ("ants", ants::run),
+    ("robocode", robocode::run),
+    ("overhead", tuner::overhead),
+    ("commands", tuner::commands),
+    ("cores", tuner::cores),
+    ("slots", tuner::slots),
+];
 
 fn main() -> Result<()> {
     let mut wanted: Vec<String> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
+    if let [mock, mode] = &wanted[..]
+        && mock == "mock"
+    {
+        return tuner::mock(mode == "sleep");
+    }
     if wanted.is_empty() {
         wanted = BENCHMARKS.iter().map(|(name, _)| name.to_string()).collect();
     }

@@ -7,11 +7,11 @@ use anyhow::{Context, Result, bail};
 use rand::RngExt;
 
 use crate::config::Config;
+use crate::eval::program::Mode;
 use crate::eval::{Failure, Pool, Purpose, Task};
 use crate::rng;
 use crate::space::Genome;
 use crate::stats::Moments;
-use crate::eval::program::Mode;
 
 /// The games that are always played.
 const FEW: usize = 3;
@@ -60,9 +60,9 @@ pub fn play(
         pool.play(round.iter().cloned(), deadline, |index, played| {
             match played.outcome {
                 Ok(_) => {
-seconds.add(played.seconds);
-finished = Some(round[index].clone());
-}
+                    seconds.add(played.seconds);
+                    finished = Some(round[index].clone());
+                }
                 Err(this) if failure.is_none() || index == 0 && !is_spare => failure = Some(this),
                 Err(_) => {}
             }

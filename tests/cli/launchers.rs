@@ -35,8 +35,11 @@ fn the_games_of_a_node_that_dies_or_freezes_go_elsewhere() {
         let sandbox = Sandbox::with_bowl(
             "echo $$ >> bots; [ -d far ] && [ \"$FIRST\" ] && [ ! -e hit ] && touch busy && sleep 600",
         );
-        let cluster =
-            launchers(&sandbox, "echo $$ >> nodes; FIRST=1 exec \"$@\"", "until [ -e hit ]; do sleep 0.05; done; exec \"$@\"");
+        let cluster = launchers(
+            &sandbox,
+            "echo $$ >> nodes; FIRST=1 exec \"$@\"",
+            "until [ -e hit ]; do sleep 0.05; done; exec \"$@\"",
+        );
         sandbox.json("--config bot.toml --games 300 --out local");
         let mut tune = sandbox.spawn(&format!("--config bot.toml --games 300 --out far {cluster}"));
         wait_until(|| sandbox.path("busy").exists());
