@@ -83,6 +83,8 @@ pub struct Search {
     race: Option<Race>,
 }
 
+const MIRROR: f64 = 1.0;
+const GROWTH: f64 = 0.1;
 /// How a generation spends its games.
 struct Schedule {
     genomes: usize,
@@ -222,7 +224,12 @@ impl Search {
         };
         let advised = || guide.games_per_genome().min(left / recipe.population).max(1);
         let games_each = self.settings.games_per_genome.unwrap_or_else(advised);
-        let games = left.min(recipe.population * games_each);
+        let population = if self.settings.population.is_some() {
+            recipe.population
+        } else {
+            recipe.population.max(((guide.held * GROWTH) as usize / games_each / DEAL * DEAL).min(256))
+        };
+        let games = left.min(population * games_each);
         let race_pairs = self.race.as_ref().map_or(0, |race| race.pairs_wanted(progress.spent, games));
         match (games - 2 * race_pairs) / games_each {
             0 => Schedule { genomes: 0, games_each, table: DEAL, race_pairs: 0 },
@@ -268,7 +275,7 @@ impl Search {
                 let mut child = recipe.crossover.child(genes, &parents, rng);
                 match steering {
                     _ if !rng.random_bool(recipe.mutation_rate) => {}
-                    Some(guide) => twin = Some(guide.mutate(&mut child, &parents.centre, rng)),
+                    Some(guide) => twin = Some(guide.mutate(&mut child, &parents.centre, rng)).filter(|_| MIRROR > 0.0),
                     None => recipe.mutation.apply(genes, &mut child, heat, rng),
                 }
                 child

@@ -21,11 +21,11 @@ const MAX_CHOICES: usize = 50_000;
 const MAX_HEAT: f64 = 1e6;
 
 /// The adaptive population, as a multiple of the root of the budget.
-const POPULATION_PER_ROOT: f64 = 1.5;
+const POPULATION_PER_ROOT: f64 = 0.6;
 const LARGEST_DEFAULT_POPULATION: usize = 256;
 /// The population is sized for this many games when the plan names only generations.
 const USUAL_GAMES: u64 = 10_000;
-const LAST_HEAT: f64 = 0.5;
+const LAST_HEAT: f64 = 0.566;
 
 /// A full set of choices for the other keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -108,7 +108,7 @@ impl Settings {
 
     /// Whole deals if the budget allows, and twice as many genomes as elites.
     fn fitted_population(&self, genomes: u64) -> usize {
-        let deals = (POPULATION_PER_ROOT * (genomes as f64).sqrt() / DEAL as f64).round().max(1.0) as usize;
+        let deals = (POPULATION_PER_ROOT * (genomes as f64).sqrt() / DEAL as f64).round().max(2.0) as usize;
         let fitted = (deals * DEAL).min(LARGEST_DEFAULT_POPULATION).min((genomes as usize / 6).max(2) * 2);
         fitted.min(genomes.max(1) as usize).max((2.0 * self.elite.unwrap_or(0.0)) as usize)
     }

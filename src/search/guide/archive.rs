@@ -21,6 +21,7 @@ pub struct Table {
     /// Each genome's mean score; `None` if all of its games failed.
     pub scores: Vec<Option<f64>>,
     pub games_each: u32,
+    pub trust: f64,
 }
 
 impl Table {
@@ -36,7 +37,7 @@ impl Table {
         }
         let worst = played.iter().flat_map(|genome| genome.scores.iter().flatten().copied()).reduce(f64::min);
         let scores = played.iter().map(|genome| mean_score(&genome.scores, worst)).collect();
-        Self { genes, scores, games_each: played[0].scores.len() as u32 }
+        Self { genes, scores, trust: 1.0, games_each: played[0].scores.len() as u32 }
     }
 
     pub fn fits(&self, space: &Space) -> bool {

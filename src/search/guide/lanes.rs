@@ -1,51 +1,66 @@
-//! One number for each genome at a table. Sums run lane by lane, so they vectorise and still round the same everywhere.
+//! Arithmetic on columns of the archive, one vector for each table. It rounds alike at every vector level.
 
-use std::array::from_fn;
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x16};
 
-/// The genomes that share a deal.
+use crate::sim::simd::level;
+
+/// The genomes at a table, who share their deals.
 pub const DEAL: usize = 16;
 
+/// A number for each genome at a table.
 pub type Lanes = [f32; DEAL];
 
-/// A number for each game in the archive.
+/// A number for each genome in the archive.
 pub type Column = Vec<Lanes>;
 
 #[inline(always)]
-pub fn zip(a: &Lanes, b: &Lanes, combine: impl Fn(f32, f32) -> f32) -> Lanes {
-    from_fn(|lane| combine(a[lane], b[lane]))
+fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x16<S> {
+    f32x16::load_array_ref(simd, lanes)
 }
 
-#[inline(always)]
-pub fn total(mut lanes: Lanes) -> f32 {
-    let mut half = DEAL / 2;
-    while half > 0 {
-        (0..half).for_each(|lane| lanes[lane] += lanes[lane + half]);
-        half /= 2;
-    }
-    lanes[0]
+pub fn total(lanes: &Lanes) -> f64 {
+    lanes.iter().copied().map(f64::from).sum()
 }
 
-#[inline(always)]
 pub fn dot(a: &[Lanes], b: &[Lanes]) -> f64 {
-    let mut sums = [0.0; DEAL];
-    for (a, b) in a.iter().zip(b) {
-        (0..DEAL).for_each(|lane| sums[lane] += a[lane] * b[lane]);
-    }
-    total(sums).into()
+    dispatch!(level(), simd => {
+        let mut sums = f32x16::splat(simd, 0.0);
+        for (a, b) in a.iter().zip(b) {
+            sums += load(simd, a) * load(simd, b);
+        }
+        sums.reduce_sum().into()
+    })
 }
 
-#[inline(always)]
 pub fn add_scaled(sum: &mut [Lanes], factor: f64, column: &[Lanes]) {
-    let factor = factor as f32;
-    sum.as_flattened_mut().iter_mut().zip(column.as_flattened()).for_each(|(sum, value)| *sum += factor * value);
+    dispatch!(level(), simd => {
+        for (sum, lanes) in sum.iter_mut().zip(column) {
+            (load(simd, sum) + load(simd, lanes) * factor as f32).store_array(sum);
+        }
+    })
 }
 
-#[inline(always)]
+/// Takes each table's mean, weighted by `shares`, out of a column and multiplies what is left by `scales`.
+pub fn centre(column: &mut [Lanes], shares: &[Lanes], scales: &[Lanes]) {
+    dispatch!(level(), simd => {
+        for ((lanes, shares), scales) in column.iter_mut().zip(shares).zip(scales) {
+            let values = load(simd, lanes);
+            ((values - (values * load(simd, shares)).reduce_sum()) * load(simd, scales)).store_array(lanes);
+        }
+    })
+}
+
 pub fn combine(a: &[Lanes], b: &[Lanes], combine: impl Fn(f32, f32) -> f32) -> Column {
-    a.iter().zip(b).map(|(a, b)| zip(a, b, &combine)).collect()
+    let mut column = a.to_vec();
+    dispatch!(level(), _ => {
+        for (a, &b) in column.as_flattened_mut().iter_mut().zip(b.as_flattened()) {
+            *a = combine(*a, b);
+        }
+    });
+    column
 }
 
-#[inline(always)]
 pub fn map(column: &[Lanes], change: impl Fn(f32) -> f32) -> Column {
-    column.iter().map(|lanes| lanes.map(&change)).collect()
+    combine(column, column, |value, _| change(value))
 }

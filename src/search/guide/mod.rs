@@ -1,6 +1,7 @@
 //! The adaptive preset's guide: it pools games in a model, and from it gives fitness, mutation and the answer.
 
 mod archive;
+mod bumps;
 mod lanes;
 mod model;
 mod reach;
@@ -25,24 +26,46 @@ use crate::space::{Gene, Grain, Space};
 /// With more numbers than this, each moves by itself.
 const MOST_LINKED: usize = 32;
 const START_REACH: f64 = 0.15;
-const INHERITED: f64 = 0.3;
+const INHERITED: f64 = 0.369;
 const OWN_SCORE: f64 = 0.25;
-const NEAR: f64 = 2.0;
+const NEAR: f64 = 2.268;
 const NEAR_POWER: f64 = 3.0;
-const COST: f64 = 0.2;
-const COST_GENES: f64 = 0.5;
-const ROUGH: f64 = 0.3;
-const RATE: f64 = 0.3;
-const SHRINK: f64 = 0.4;
+const COST: f64 = 0.1;
+const COST_GAMES: f64 = 0.39;
+const BUMPS: f64 = 1.0;
+const REFLECT: f64 = 0.0;
+const TRACE: f64 = 0.0;
+const IDLE: f64 = 0.6;
+const PACE_BEST: f64 = 0.7;
+
+const WALL: f64 = 0.6;
+const FLARE: f64 = 2.0;
+const ROUGH_GENE: f64 = 0.375;
+const ROUGH_CAP: f64 = 0.164;
+const SCALES: f64 = 0.0;
+const FIRST_REACH: f64 = 0.14;
+const PARENTS: f64 = 0.283;
+const PARENTS_SHAPE: f64 = 0.08;
+const PACE: f64 = 0.48;
+const HOME_FADE: f64 = 0.894;
+const DOUBT_REACH: f64 = 1.057;
+const COST_GENES: f64 = 0.582;
+const ROUGH: f64 = 0.387;
+const RATE: f64 = 0.224;
+const SHRINK: f64 = 0.502;
 const GROW: f64 = 1.3;
-const STRETCH: f64 = 0.3;
-const DOUBT: f64 = 2.0;
-const ANCHOR: f64 = 0.5;
-const HOME: f64 = 0.5;
-const STRIDE: f64 = 1.5;
+const STRETCH: f64 = 0.187;
+const DOUBT: f64 = 1.646;
+const ANCHOR: f64 = 0.384;
+const HOME: f64 = 0.473;
+const STRIDE: f64 = 1.017;
 const CHOICE_DOUBT: f64 = 1.5;
 const CHOICE_FLOOR: f64 = 0.02;
-const FORGOTTEN: f64 = 0.002;
+const FORGOTTEN: f64 = 0.01;
+const AGE: f64 = 0.117;
+const AGE_BASE: f64 = 0.1;
+const AGE_MOST: f64 = 1.5;
+const STALE: f64 = 0.431;
 const MOST_TABLES: usize = 4096 / DEAL;
 const MOST_CELLS: usize = 4_000_000;
 
@@ -54,15 +77,17 @@ pub struct Guide {
     odds: Vec<(usize, Vec<f64>)>,
     /// The model's best genome, around which children are placed.
     summit: Vec<f64>,
+    best: Vec<f64>,
     answer: Vec<f64>,
     lead: f64,
+    pub held: f64,
     wary: bool,
     games_per_genome: usize,
 }
 
 fn first_reach(gene: &Gene) -> f64 {
     let uniform = |[low, high]: [f64; 2]| (high - low) / 12f64.sqrt();
-    gene.step.or(gene.init.map(uniform)).or(gene.start.map(|_| START_REACH)).unwrap_or(uniform([0.0, 1.0]))
+    gene.step.or(gene.init.map(uniform)).or(gene.start.map(|_| START_REACH)).unwrap_or(FIRST_REACH)
 }
 
 /// The numbers that move together, and each choice with its count of values.
@@ -89,8 +114,10 @@ impl Guide {
             reaches: sets.into_iter().map(|genes| Reach::new(genes, deviation)).collect(),
             odds: choices.iter().map(|&(gene, count)| (gene, (1..=count).map(|sum| sum as f64).collect())).collect(),
             summit: home.to_vec(),
+            best: home.to_vec(),
             answer: home.to_vec(),
             lead: 0.0,
+            held: 0.0,
             wary: false,
             games_per_genome: 1,
         }
@@ -143,11 +170,13 @@ impl Guide {
             child.iter().zip(parents_centre).map(|(at, centre)| INHERITED * (at - centre)).collect();
         let fresh = (1.0 - INHERITED * INHERITED).sqrt();
         self.reaches.iter().for_each(|reach| reach.displace(&mut offset, || fresh * normal(rng)));
+        let scale = 1.0 + SCALES * (rng.random::<f64>() * 2.0 - 1.0);
         let mut twin = child.to_vec();
-        for (genome, side) in [(child, 1.0), (&mut twin[..], -1.0)] {
+        for (genome, side) in [(child, scale), (&mut twin[..], -scale)] {
             for &gene in self.reaches.iter().flat_map(|reach| &reach.genes) {
-                genome[gene] = (self.summit[gene] + side * offset[gene]).clamp(0.0, 1.0);
+                genome[gene] = self.summit[gene] + side * offset[gene];
             }
+            self.reaches.iter().for_each(|reach| reach.confine(genome, 1.0 + REFLECT));
             for (gene, odds) in &self.odds {
                 if !rng.random_bool(INHERITED * INHERITED) {
                     let ticket = rng.random::<f64>() * odds[odds.len() - 1];
@@ -165,7 +194,7 @@ impl Guide {
         self.tables.extend(played.chunks(DEAL).map(|table| Table::new(space, table)));
         let weights = self.weigh_and_forget(fresh);
         let choices: Vec<(usize, usize)> = self.odds.iter().map(|(gene, odds)| (*gene, odds.len())).collect();
-        let model = fearless_simd::dispatch!(crate::sim::simd::level(), _ => Model::fit(&self.tables, &weights, &self.reaches, &choices, &self.summit));
+        let model = Model::fit(&self.tables, &weights, &self.reaches, &choices, &self.summit);
         let first = (self.tables.len() - fresh) * DEAL;
         let member = |(index, genome): (usize, &Played)| {
             let fitness = model.as_ref().map_or(0.0, |model| {
@@ -177,11 +206,22 @@ impl Guide {
         let members: Vec<Member> = played.iter().enumerate().map(member).collect();
         let tried = self.summit.clone();
         if let Some(model) = &model {
-            self.follow(space, home, model, heat);
+            let old = self.tables.len() - fresh;
+            let sq = map(&model.residuals, |r| r * r);
+            let local = sq[old..].iter().map(total).sum::<f64>() / played.len() as f64;
+            let share = (played.len() as f64 / self.held).min(1.0);
+            let decay = libm::exp(-share * (AGE_BASE + AGE * model.roughness).min(AGE_MOST));
+            for (i, table) in self.tables.iter_mut().enumerate() {
+                let own = lanes::dot(&sq[i..=i], &weights[i..=i]) / total(&weights[i]).max(1e-30);
+                table.trust *= decay * libm::pow((2.0 * local / own.max(1e-30)).min(1.0), STALE);
+            }
+            let mut ranked = members.clone();
+            ranked.sort_by(super::by_fitness);
+            self.follow(space, home, model, heat, &ranked, &weights);
         }
         self.wary |= played.iter().any(Played::failed);
         if !self.wary {
-            self.answer = self.summit.clone();
+            self.answer = self.best.clone();
         } else if played[0].positions == tried && !played[0].failed() {
             self.answer = tried;
         } else if let Some(best) = members.iter().min_by(|a, b| super::by_fitness(a, b)).filter(|m| m.fitness.is_some())
@@ -197,41 +237,83 @@ impl Guide {
         for offset in self.reaches.iter().flat_map(|reach| reach.offsets(&self.tables, &self.summit)) {
             add_scaled(&mut radius, 1.0, &map(&offset, |z| z * z));
         }
+        for &gene in self.reaches.iter().flat_map(|reach| &reach.genes) {
+            let column: Column = self.tables.iter().map(|table| table.genes[gene]).collect();
+            let at = self.summit[gene] as f32;
+            add_scaled(
+                &mut radius,
+                -IDLE / (reach::widest() * reach::widest()),
+                &map(&column, |x| if x < 0.0 { 0.0 } else { (x - at) * (x - at) }),
+            );
+        }
+        let radius = map(&radius, |r| r.max(0.0));
         let old = self.tables.len() - fresh;
         let numbers: usize = self.reaches.iter().map(|reach| reach.genes.len()).sum();
         let count: usize = self.tables[old..].iter().map(|table| table.scores.len()).sum();
-        let usual = (radius[old..].iter().map(|&lanes| total(lanes)).sum::<f32>() / count as f32).max(numbers as f32);
+        let usual = (radius[old..].iter().map(|lanes| total(lanes) as f32).sum::<f32>() / count as f32)
+            .max(numbers as f32 * (1.0 - IDLE as f32));
         let limit = NEAR as f32 * (usual + 1.0);
         let weigh = |(table, radius): (&Table, &lanes::Lanes)| {
             std::array::from_fn(|lane| {
                 let far = (radius[lane] / limit).min(1e4);
                 let far = (0..NEAR_POWER as usize).map(|_| far).product::<f32>();
-                if lane < table.scores.len() { table.games_each as f32 / (1.0 + far) } else { 0.0 }
+                if lane < table.scores.len() { table.trust as f32 * table.games_each as f32 / (1.0 + far) } else { 0.0 }
             })
         };
         let mut weights: Column = self.tables.iter().zip(&radius).map(weigh).collect();
         let terms = 4 * numbers + self.odds.iter().map(|(_, odds)| odds.len()).sum::<usize>();
         let room = MOST_TABLES.min(MOST_CELLS / DEAL / (terms / 4 + 1)).saturating_sub(fresh).max(fresh.min(1));
         let mut ranked: Vec<usize> =
-            (0..old).rev().filter(|&table| total(weights[table]) > (FORGOTTEN * DEAL as f64) as f32).collect();
-        ranked.sort_by(|&a, &b| total(weights[b]).total_cmp(&total(weights[a])));
+            (0..old).rev().filter(|&table| total(&weights[table]) > FORGOTTEN * DEAL as f64).collect();
+        let totals: Vec<f64> = weights.iter().map(total).collect();
+        ranked.sort_by(|&a, &b| totals[b].total_cmp(&totals[a]));
         let mut kept = vec![false; old];
         ranked.iter().take(room).for_each(|&table| kept[table] = true);
         let mut keep = kept.iter();
         self.tables.retain(|_| keep.next().is_none_or(|&keep| keep));
         let mut keep = kept.iter();
         weights.retain(|_| keep.next().is_none_or(|&keep| keep));
-        let held = weights.iter().map(|&lanes| f64::from(total(lanes))).sum::<f64>();
+        let held = weights.iter().map(total).sum::<f64>();
+        self.held = held;
         self.games_per_genome = ((2.0 * held / (MOST_TABLES * DEAL) as f64).ceil() as usize).clamp(1, 1024);
         weights
     }
 
     /// Moves toward the model's best genome, and refits mutation to the model and the heat.
-    fn follow(&mut self, space: &Space, home: &[f64], model: &Model, heat: f64) {
+    fn follow(
+        &mut self,
+        space: &Space,
+        home: &[f64],
+        model: &Model,
+        heat: f64,
+        ranked: &[Member],
+        weights: &[lanes::Lanes],
+    ) {
+        let mut slices = Vec::new();
+        let parents = super::Parents::select(super::Selection::Truncation, ranked);
         let genes = space.genes();
         let numbers = self.reaches.iter().map(|reach| reach.genes.len()).sum::<usize>().max(1) as f64;
         let noise = model.noise * (self.tables[self.tables.len() - 1].games_each as f64).sqrt();
-        let cost = heat * COST * noise * libm::pow(10.0 / numbers, COST_GENES) / (1.0 + ROUGH * model.roughness);
+        let (mut sum, mut squares) = (1e-30, 0.0);
+        for hill in &model.hills {
+            sum += hill.curvature.trace().max(0.0) / 2.0;
+            squares += hill.curvature.norm_squared() / 4.0;
+        }
+        let strong = (squares / sum).min(sum).max(model.error);
+        let cost = heat
+            * COST
+            * noise
+            * libm::pow(10.0 / numbers, COST_GENES)
+            * libm::pow(30.0 * model.error / noise, COST_GAMES)
+            / (1.0 + ROUGH * model.roughness);
+        let flare = FLARE * model.flare * (sum + 2.0 * strong);
+        let cost = 1.0 / (1.0 / cost + (flare * flare + ROUGH_CAP * model.roughness) / strong);
+        if TRACE > 0.0 {
+            print!(
+                "noise {:.3} err {:.4} sum {sum:.3} strong {strong:.3} cost {cost:.3} flare {flare:.2} rough {:.2} ",
+                noise, model.error, model.roughness
+            );
+        }
         let mut summit = self.summit.clone();
         let (mut gain, mut distance) = (0.0, 0.0);
         for (reach, hill) in self.reaches.iter_mut().zip(&model.hills) {
@@ -251,9 +333,18 @@ impl Guide {
             });
             let homeward =
                 DVector::from_fn(slopes.len(), |row, _| home[reach.genes[row]] - model.origin[reach.genes[row]]);
-            let system = along_axes(axes, &stiffness) + &root * DMatrix::from_diagonal(&tether) * &root;
+            let fade = curvature.map(|a| libm::pow(model.error / a, HOME_FADE / 2.0));
+            let fade = along_axes(axes, &fade);
+            let home_pull = &fade * &root * DMatrix::from_diagonal(&tether) * &root * &fade;
+            let _ = homeward;
+            let system = along_axes(axes, &stiffness) + &home_pull;
+            let to_parents = axes
+                * (axes.transpose() * reach.between(&model.origin, &parents.centre))
+                    .component_mul(&(&stiffness - &eigen.eigenvalues))
+                * PARENTS;
             let Some(inverse) = system.cholesky().map(|factor| factor.inverse()) else { continue };
-            let step = &root * (&inverse * (&hill.slope + &root * tether.component_mul(&homeward)));
+            let step =
+                &root * (&inverse * (&hill.slope + to_parents + &home_pull * reach.between(&model.origin, home)));
             let give = &root * inverse * &root;
             let mut at = DVector::from_fn(slopes.len(), |row, _| model.origin[reach.genes[row]] + step[row]);
             let mut pushes = vec![0.0; at.len()];
@@ -273,14 +364,49 @@ impl Guide {
             for (row, &gene) in reach.genes.iter().enumerate() {
                 summit[gene] = if pushes[row] == 0.0 { at[row].clamp(0.0, 1.0) } else { f64::from(pushes[row] < 0.0) };
             }
+            let stiff = along_axes(axes, &curvature);
+            for (row, &gene) in reach.genes.iter().enumerate() {
+                let unit = DVector::from_column_slice(&reach.inverse[row * at.len()..][..at.len()]);
+                slices.push(bumps::Slice {
+                    gene,
+                    at: summit[gene],
+                    deviation: reach.covariance[row * (at.len() + 1)].sqrt(),
+                    curvature: unit.dot(&(&stiff * &unit)),
+                });
+            }
             let from_home = axes.transpose() * reach.between(home, &summit);
             gain += from_home.component_mul(&from_home).dot(&curvature) / 2.0;
             distance += from_home.norm_squared() * model.error * model.error;
 
             let moved = reach.between(&self.summit, &summit);
-            let factors = curvature.map(|a| libm::pow(2.0 * cost / a, RATE).clamp(SHRINK, GROW));
+            let walls = DVector::from_fn(at.len(), |row, _| {
+                WALL * pushes[row].abs() / reach.covariance[row * (at.len() + 1)].sqrt()
+            });
+            let felt = &root * DMatrix::from_diagonal(&walls) * &root
+                + &hill.curvature
+                + DMatrix::from_diagonal(&(&hill.rough * (2.0 * ROUGH_GENE * cost / model.error)));
+            let Some(felt) = axes_of(felt) else { continue };
+            let doubt = DOUBT_REACH * model.error;
+            let factors = felt
+                .eigenvalues
+                .map(|a| libm::pow(4.0 * cost / (a + (a * a + doubt * doubt).sqrt()), RATE).clamp(SHRINK, GROW));
+            let mut shape = along_axes(&felt.eigenvectors, &factors);
+            {
+                let kept = (ranked.len() / 3).max(1);
+                let n = shape.nrows();
+                let mut diff = DMatrix::zeros(n, n);
+                if PARENTS_SHAPE > 0.0 {
+                    for (i, m) in ranked.iter().enumerate() {
+                        let z = reach.between(&self.summit, &m.positions);
+                        let w = f64::from(i < kept) / kept as f64 - 1.0 / ranked.len() as f64;
+                        diff.ger(w, &z, &z, 1.0);
+                    }
+                }
+                shape += diff * (PARENTS_SHAPE * (10.0 / n as f64).min(1.0));
+            }
+
             let sure = (1.0 - cost / (moved.dot(&(along_axes(axes, &curvature) * &moved)) / 2.0).max(1e-30)).max(0.0);
-            reach.reshape(genes, &(along_axes(axes, &factors) + STRETCH * sure * &moved * moved.transpose()));
+            reach.reshape(genes, &(shape + STRETCH * sure * &moved * moved.transpose()));
         }
         for ((gene, odds), effects) in self.odds.iter_mut().zip(&model.effects) {
             let held = bin_of(self.summit[*gene], effects.len());
@@ -307,6 +433,22 @@ impl Guide {
             }
         }
         self.lead = (gain / distance.sqrt().max(1e-30)).min(1e9);
+        let mut best = summit.clone();
+        slices.retain(|slice| genes[slice.gene].grain == Grain::Continuous);
+        if BUMPS > 0.0 {
+            bumps::climb(&mut best, &slices, &self.tables, weights, &model.residuals);
+        }
+        let pace = PACE_BEST + (1.0 - PACE_BEST) * model.signal / (model.signal + 0.1 * noise * noise);
+        for &gene in self.reaches.iter().flat_map(|reach| &reach.genes) {
+            if best[gene] == summit[gene] && best[gene] > 0.0 && best[gene] < 1.0 {
+                best[gene] = self.best[gene] + pace * (best[gene] - self.best[gene]);
+            }
+        }
+        self.best = approach(space, &self.best, &best);
+        let pace = PACE + (1.0 - PACE) * model.signal / (model.signal + noise * noise);
+        for &gene in self.reaches.iter().flat_map(|reach| &reach.genes) {
+            summit[gene] = self.summit[gene] + pace * (summit[gene] - self.summit[gene]);
+        }
         self.summit = approach(space, &self.summit, &summit);
     }
 }

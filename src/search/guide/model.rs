@@ -20,13 +20,16 @@ enum Group {
     Choice,
 }
 
+const FLARE_DOUBT: f64 = 1.0;
+const HUBER: f64 = 3.0;
 const BEND: f64 = 1.0;
-const USE_SKEW: f64 = 1.0;
-const USE_LEAN: f64 = 1.0;
+const USE_SKEW: f64 = 0.541;
+const USE_LEAN: f64 = 0.656;
 
 /// The score over one [`Reach`]'s genes, measured in reaches from the model's origin.
 pub struct Hill {
     pub slope: DVector<f64>,
+    pub rough: DVector<f64>,
     /// Positive where the score falls away on both sides.
     pub curvature: DMatrix<f64>,
 }
@@ -50,6 +53,8 @@ pub struct Model {
     pub error: f64,
     /// The variance that terms beyond a parabola explain, as a multiple of what a slope's error does.
     pub roughness: f64,
+    pub flare: f64,
+    pub signal: f64,
     /// For each game, the model's value and what it leaves unexplained, both relative to the table.
     pub predicted: Column,
     pub residuals: Column,
@@ -57,7 +62,6 @@ pub struct Model {
 
 impl Model {
     /// `None` if the games show no differences. `choices` holds each such gene with its count of values.
-    #[inline(always)]
     pub fn fit(
         tables: &[Table],
         weights: &[Lanes],
@@ -91,9 +95,9 @@ impl Model {
             for z in offsets {
                 let slope = design.add(Group::Slope as usize, z.clone(), &[]);
                 let square = design.add(Group::Square as usize, map(z, |z| z * z), &[slope]);
-                let (a, b) = (USE_SKEW as f32, USE_LEAN as f32);
-                let skew = design.add(Group::Skew as usize, map(z, |z| a * z * z * z), &[slope, square]);
-                let lean = design.add(Group::Lean as usize, combine(z, &radius, |z, r| b * z * r), &[slope, square]);
+
+                let skew = design.add(Group::Skew as usize, map(z, |z| z * z * z), &[slope, square]);
+                let lean = design.add(Group::Lean as usize, combine(z, &radius, |z, r| z * r), &[slope, square]);
                 singles.push([slope, square, skew, lean]);
             }
             for (row, z) in offsets.iter().enumerate() {
@@ -117,23 +121,45 @@ impl Model {
         let mut fit = design.start(target.clone());
         design.refine(&mut fit);
         let mut target = target;
+        let mut scores = scores;
+        let mut plain = Vec::new();
         for _ in 0..BEND as usize {
             let predicted = combine(&target, &fit.residuals, |score, residual| score - residual);
-            warp.bend(weights, warp.scores(tables, &design), predicted.clone());
-            target = design.centre(warp.scores(tables, &design));
+            warp.bend(weights, scores, predicted.clone());
+            scores = warp.scores(tables, &design);
+            target = design.centre(scores.clone());
+            plain = target.clone();
             fit.residuals = combine(&target, &predicted, |score, predicted| score - predicted);
+            let limit = (HUBER * (dot(&fit.residuals, &fit.residuals) / design.weight).sqrt()) as f32;
+            fit.residuals = design.centre(map(&design.unweight(&fit.residuals), |r| r.clamp(-limit, limit)));
+            target = combine(&predicted, &fit.residuals, |a, b| a + b);
             design.refine(&mut fit);
         }
-
-        let coefficients = design.coefficients(&fit);
+        let full = combine(&combine(&plain, &target, |a, b| a - b), &fit.residuals, |a, b| a + b);
+        let hidden =
+            combine(&design.centre(warp.unbent(tables, &scores, &design.unweight(&full))), &fit.residuals, |a, b| {
+                a - b
+            });
+        design.restore(&mut fit, &hidden, |g| g == 1 || g == 6);
+        let coefficients = design.coefficients(&fit, |group| match group {
+            4 => USE_SKEW,
+            5 => USE_LEAN,
+            _ => 1.0,
+        });
         let (mut singles, mut crosses) = (singles.into_iter(), crosses.into_iter());
         let here: Vec<DVector<f64>> = reaches.iter().map(|reach| reach.between(&origin, centre)).collect();
+        let far: f64 = here.iter().map(|here| here.norm_squared()).sum();
         let hill = |here: &DVector<f64>| {
             let size = here.len();
-            let mut hill = Hill { slope: DVector::zeros(size), curvature: DMatrix::zeros(size, size) };
+            let mut hill = Hill {
+                rough: DVector::zeros(size),
+                slope: DVector::zeros(size),
+                curvature: DMatrix::zeros(size, size),
+            };
             for (row, terms) in singles.by_ref().take(size).enumerate() {
-                let [slope, square, skew, _] = terms.map(|term| coefficients[term]);
-                hill.slope[row] = slope + 3.0 * skew * here[row] * here[row];
+                hill.rough[row] = design.size(&fit, terms[2]);
+                let [slope, square, skew, lean] = terms.map(|term| coefficients[term]);
+                hill.slope[row] = slope + 3.0 * skew * here[row] * here[row] + lean * far;
                 hill.curvature[(row, row)] = -2.0 * (square + coefficients[bowl]);
                 for (column, term) in crosses.by_ref().take(row).enumerate() {
                     hill.curvature[(row, column)] = -coefficients[term];
@@ -142,6 +168,16 @@ impl Model {
             }
             hill
         };
+        let centred = combine(&target, &fit.residuals, |score, residual| score - residual);
+        let predicted = design.unweight(&centred);
+        let mut flare = design.centre(map(&predicted, |p| p * p));
+        let signal = dot(&centred, &centred).max(1e-30);
+        let overlap = dot(&flare, &centred) / signal;
+        add_scaled(&mut flare, -overlap, &centred);
+        let norm = dot(&flare, &flare).max(1e-30);
+        let raw = dot(&flare, &fit.residuals) / norm;
+        let variance = design.unit_error(&fit).powi(2) * design.weight / norm;
+        let flare = (raw - FLARE_DOUBT * variance.sqrt()).max(0.0);
         let effect = |&term: &usize| Effect { mean: coefficients[term], error: design.error(&fit, term) };
         let error = design.unit_error(&fit);
         let rough = design.explained(&fit, Group::Skew as usize) + design.explained(&fit, Group::Lean as usize);
@@ -155,12 +191,13 @@ impl Model {
             predicted: design.unweight(&combine(&target, &fit.residuals, |score, residual| score - residual)),
             residuals: design.unweight(&fit.residuals),
             origin,
+            flare,
+            signal: signal / design.weight,
         })
     }
 }
 
 /// The weighted mean of each gene over the games in which it applied.
-#[inline(always)]
 fn mean_genome(tables: &[Table], weights: &[Lanes], fallback: &[f64]) -> Vec<f64> {
     let mut mean = fallback.to_vec();
     for (gene, mean) in mean.iter_mut().enumerate() {

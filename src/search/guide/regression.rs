@@ -3,16 +3,23 @@
 //! It is solved one term at a time (Gauss-Seidel), so its cost is linear in games and in terms. Between sweeps the
 //! penalties take MacKay's update (Bayesian Interpolation, 1992), under a prior with heavy tails.
 
-use super::lanes::{Column, DEAL, Lanes, add_scaled, combine, dot, map, total, zip};
+use super::lanes::{Column, DEAL, Lanes, add_scaled, combine, dot, map, total};
 
 /// The degrees of freedom of the prior: the fewer, the more readily one term stands out from its group.
-const TAILS: f64 = 4.0;
+const TAILS: f64 = 3.537;
 /// The share of the variance that each group is first supposed to explain.
 const FIRST_SHARE: f64 = 0.1;
 /// A group's prior variance stays above this share of a coefficient's sampling variance.
-const LEAST_PRIOR: f64 = 0.02;
+const LEAST_PRIOR: f64 = 0.005;
 /// Sweeps end when one changes the fit by less than this share of the noise in a single coefficient.
 const SETTLED: f64 = 0.3;
+const LEAST_SLOPE_PRIOR: f64 = 1.864;
+const GAP: f64 = 1.983;
+const GAP_BASE: f64 = 3.0;
+const OCCAM: f64 = 1.517;
+const OCCAM_SQ: f64 = 0.3;
+const OCCAM_CROSS: f64 = 1.323;
+const OCCAM_WARP: f64 = 1.0;
 const FEWEST_SWEEPS: usize = 4;
 const MOST_SWEEPS: usize = 40;
 
@@ -55,7 +62,7 @@ pub struct Fit {
 impl Design {
     pub fn new(weights: &[Lanes]) -> Self {
         let share = |lanes: &Lanes| {
-            let sum = total(*lanes).max(f32::MIN_POSITIVE);
+            let sum = (total(lanes) as f32).max(f32::MIN_POSITIVE);
             lanes.map(|weight| weight / sum)
         };
         let shares: Column = weights.iter().map(share).collect();
@@ -66,12 +73,8 @@ impl Design {
     }
 
     /// Takes each table's level out of a column, and weights it.
-    #[inline(always)]
     pub fn centre(&self, mut column: Column) -> Column {
-        for ((lanes, shares), roots) in column.iter_mut().zip(&self.shares).zip(&self.roots) {
-            let level = total(zip(lanes, shares, |value, share| value * share));
-            *lanes = zip(lanes, roots, |value, root| (value - level) * root);
-        }
+        super::lanes::centre(&mut column, &self.shares, &self.roots);
         column
     }
 
@@ -81,7 +84,6 @@ impl Design {
     }
 
     /// Adds a term and gives its index. Its penalty applies only to what the terms in `after` cannot explain.
-    #[inline(always)]
     pub fn add(&mut self, group: usize, column: Column, after: &[usize]) -> usize {
         let mut column = self.centre(column);
         let mut taken_out = Vec::new();
@@ -117,7 +119,6 @@ impl Design {
         }
     }
 
-    #[inline(always)]
     pub fn refine(&self, fit: &mut Fit) {
         for sweep in 1..=MOST_SWEEPS {
             let mut change = 0.0;
@@ -152,9 +153,21 @@ impl Design {
             *precision += 1.0 / error;
             *count += 1.0;
         }
-        for (prior, (squares, certainty, precision, count)) in fit.group_priors.iter_mut().zip(groups) {
+        for (g, (prior, (squares, certainty, precision, count))) in fit.group_priors.iter_mut().zip(groups).enumerate()
+        {
+            let count: f64 = count;
+            let occam = 1.0
+                + (2.0 / count).sqrt()
+                    * if self.groups == 2 {
+                        OCCAM_WARP
+                    } else {
+                        [0.0, 0.0, OCCAM_SQ, OCCAM_CROSS, OCCAM, OCCAM, 0.0][g]
+                    };
             if count > 0.0 {
-                *prior = (*prior * squares / certainty).max(LEAST_PRIOR * count / precision);
+                *prior = (*prior * squares / certainty / occam).max(
+                    if g == 1 && self.groups > 2 || g == 6 { LEAST_SLOPE_PRIOR } else { LEAST_PRIOR } * count
+                        / precision,
+                );
             }
         }
         for (index, term) in self.terms.iter().enumerate() {
@@ -187,9 +200,27 @@ impl Design {
         members.map(|(term, coefficient)| coefficient * coefficient * term.norm).sum::<f64>() / self.weight
     }
 
+    pub fn size(&self, fit: &Fit, term: usize) -> f64 {
+        fit.coefficients[term].abs() * (self.terms[term].norm / self.weight).sqrt()
+    }
+    pub fn restore(&self, fit: &mut Fit, hidden: &[Lanes], wanted: impl Fn(usize) -> bool) {
+        let squares = map(hidden, |h| h * h);
+        let ratio = dot(hidden, hidden) / dot(&fit.residuals, &fit.residuals).max(1e-30);
+        let bar = GAP_BASE + GAP * libm::log(1.0 + ratio);
+        for (term, coefficient) in self.terms.iter().zip(&mut fit.coefficients).filter(|(term, _)| wanted(term.group)) {
+            let pull = dot(&term.column, hidden);
+            let variance =
+                dot(&map(&term.column, |v| v * v), &squares).max(term.norm * dot(hidden, hidden) / self.games);
+            if pull * pull > bar * variance {
+                let t = bar * variance / (pull * pull);
+                *coefficient += (1.0 - t) * pull / term.norm;
+            }
+        }
+    }
     /// The coefficients of the terms as they were given.
-    pub fn coefficients(&self, fit: &Fit) -> Vec<f64> {
-        let mut coefficients = fit.coefficients.clone();
+    pub fn coefficients(&self, fit: &Fit, trust: impl Fn(usize) -> f64) -> Vec<f64> {
+        let mut coefficients: Vec<f64> =
+            self.terms.iter().zip(&fit.coefficients).map(|(term, c)| c * trust(term.group)).collect();
         for (index, term) in self.terms.iter().enumerate().rev() {
             for &(earlier, multiple) in &term.taken_out {
                 coefficients[earlier] -= multiple * coefficients[index];

@@ -89,6 +89,25 @@ impl Warp {
         sink(if spread > 1e-5 { (FAILURE_MARGIN * spread) as f32 } else { 1.0 })
     }
 
+    /// What the curve hides of each game: its score's distance from the expected one, at the curve's slope there.
+    pub fn unbent(&self, tables: &[Table], warped: &[Lanes], residuals: &[Lanes]) -> Column {
+        let mut heights = vec![0.0];
+        self.rises.iter().for_each(|rise| heights.push(heights[heights.len() - 1] + rise));
+        let mut out = residuals.to_vec();
+        if self.rises.is_empty() {
+            return out;
+        }
+        for ((table, warped), out) in tables.iter().zip(warped).zip(&mut out) {
+            for ((score, &warped), out) in table.scores.iter().zip(warped).zip(out) {
+                let Some(score) = score else { continue };
+                let expected = f64::from(warped - *out);
+                let piece = heights[1..self.rises.len()].iter().filter(|&&height| height <= expected).count();
+                let along = (score / 2.0 - self.knots[piece]) / (self.knots[piece + 1] - self.knots[piece]);
+                *out = (heights[piece] + along * self.rises[piece] - expected).clamp(-1e4, 1e4) as f32;
+            }
+        }
+        out
+    }
     /// Bends the curve so that warped scores follow the model's predictions more closely, as far as the evidence
     /// goes: one step of alternating conditional expectations (Breiman and Friedman, 1985).
     pub fn bend(&mut self, weights: &[Lanes], scores: Column, predicted: Column) {
@@ -99,14 +118,18 @@ impl Warp {
         }
         let mut fit = design.start(predicted);
         design.refine(&mut fit);
-        let coefficients = design.coefficients(&fit);
+        let coefficients = design.coefficients(&fit, |_| 1.0);
         let slopes: Vec<f64> = coefficients[1..].iter().map(|piece| piece + coefficients[whole]).collect();
         let usual = slopes.iter().map(|slope| slope.max(0.0)).sum::<f64>() / slopes.len() as f64;
         if usual > 0.0 {
-            self.rises.iter_mut().zip(slopes).for_each(|(rise, slope)| *rise *= (slope / usual).max(LEAST_SLOPE));
+            self.rises
+                .iter_mut()
+                .zip(slopes)
+                .for_each(|(rise, slope)| *rise *= (slope / usual).clamp(LEAST_SLOPE, MOST_SLOPE));
         }
         let _ = &self.knots;
     }
 }
 
-const LEAST_SLOPE: f64 = 0.05;
+const MOST_SLOPE: f64 = 2.2;
+const LEAST_SLOPE: f64 = 0.25;
