@@ -42,5 +42,5 @@ pub fn run(peer: Option<&Path>) -> Result<()> {
 /// The difference between a long and a short run leaves out the JVM's start and most of its compiling.
 fn warm_peer_speed(peer: &Path) -> Result<f64> {
     let seconds = |battles: u32| timed_program(Command::new(peer).arg(battles.to_string())).map(|(_, seconds)| seconds);
-    Ok(6.0 / (seconds(8)? - seconds(2)?))
+    Ok(6.0 / (seconds(9)? - seconds(3)?))
 }
