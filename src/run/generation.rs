@@ -105,7 +105,7 @@ impl Run<'_> {
             // What the time will buy is known better by now.
             self.state.search.replan(space, self.budget.plan(&tally));
         }
-        self.state.history.record(&tally, &trials, &oriented);
+        self.state.history.record(space, &tally, generation.heat, &self.state.answer, &trials, &oriented);
         self.crown(progress);
         Ok(true)
     }

@@ -1,5 +1,7 @@
 //! Games as pictures. A simulator describes each frame once, as simple shapes, and every renderer draws from that.
 
+use std::ops::RangeInclusive;
+
 /// The colours of a replay, by role. Each renderer picks the shades.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ink {
@@ -91,6 +93,7 @@ pub struct Camera {
     pub stage: Stage,
     pub frames: Vec<Frame>,
     ticks: u64,
+    window: RangeInclusive<u64>,
     stride: u64,
     weight: usize,
     max_weight: usize,
@@ -99,27 +102,69 @@ pub struct Camera {
 impl Camera {
     /// A camera whose frames together stay near this [`Picture::weight`].
     pub fn new(max_weight: usize) -> Self {
-        Self { stage: Stage::default(), frames: Vec::new(), ticks: 0, stride: 1, weight: 0, max_weight }
+        let window = 0..=u64::MAX;
+        Self { stage: Stage::default(), frames: Vec::new(), ticks: 0, window, stride: 1, weight: 0, max_weight }
+    }
+
+    /// Spends the whole budget on these ticks. A game that ends before them leaves its last frame.
+    pub fn within(self, window: RangeInclusive<u64>) -> Self {
+        Self { window, ..self }
+    }
+
+    /// One tick in this many was kept.
+    pub fn stride(&self) -> u64 {
+        self.stride
+    }
+
+    /// Whether the last frame shows the game's end.
+    pub fn saw_the_end(&self) -> bool {
+        self.ticks <= *self.window.end()
     }
 
     /// To be called for every tick but the last; `draw` runs only if the tick is kept.
     pub fn tick(&mut self, draw: impl FnOnce(&mut Picture)) {
-        if self.ticks.is_multiple_of(self.stride) {
+        let first = *self.window.start();
+        if self.window.contains(&self.ticks) && (self.ticks - first).is_multiple_of(self.stride) {
             self.last_tick(draw);
         }
         self.ticks += 1;
         while self.weight > self.max_weight && self.frames.len() > 1 {
             self.stride *= 2;
-            self.frames.retain(|frame| frame.tick.is_multiple_of(self.stride));
+            self.frames.retain(|frame| (frame.tick - first).is_multiple_of(self.stride));
             self.weight = self.frames.iter().map(|frame| frame.picture.weight()).sum();
         }
     }
 
-    /// To be called for the tick that ends the game, which is always kept.
+    /// To be called for the tick that ends the game, which no thinning drops.
     pub fn last_tick(&mut self, draw: impl FnOnce(&mut Picture)) {
-        let mut picture = Picture::default();
-        draw(&mut picture);
-        self.weight += picture.weight();
-        self.frames.push(Frame { tick: self.ticks, picture });
+        if self.saw_the_end() {
+            let mut picture = Picture::default();
+            draw(&mut picture);
+            self.weight += picture.weight();
+            self.frames.push(Frame { tick: self.ticks, picture });
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn kept(mut camera: Camera, last: u64) -> Vec<u64> {
+        (0..last).for_each(|_| camera.tick(|_| {}));
+        camera.last_tick(|_| {});
+        camera.frames.iter().map(|frame| frame.tick).collect()
+    }
+
+    #[test]
+    fn a_long_game_is_thinned_evenly_and_keeps_its_end() {
+        assert_eq!(kept(Camera::new(4), 3), [0, 1, 2, 3]);
+        assert_eq!(kept(Camera::new(4), 101), [0, 32, 64, 96, 101]);
+    }
+
+    #[test]
+    fn a_window_gets_the_whole_budget() {
+        assert_eq!(kept(Camera::new(4).within(51..=57), 101), [51, 53, 55, 57]);
+        assert_eq!(kept(Camera::new(4).within(51..=57), 20), [20]);
     }
 }
