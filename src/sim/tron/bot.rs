@@ -1,8 +1,8 @@
 //! The tunable bot. It has a budget of positions and no clock, so that a seed fixes a game.
 
 use super::duel::{self, Hints};
-use super::fill;
-use super::grid::Direction;
+use super::fill::{self, Plan};
+use super::grid::{Cell, Direction, Grid};
 use super::rules::Board;
 use super::survey::{Survey, Surveyor, surveyor};
 use super::weights::Weights;
@@ -11,8 +11,9 @@ use crate::space::Genome;
 /// Plays on maps of one size.
 pub struct Bot {
     pub(super) weights: Weights,
-    pub(super) surveyor: Box<dyn Surveyor>,
     pub(super) hints: Hints,
+    pub(super) plan: Plan,
+    surveyor: Box<dyn Surveyor>,
     nodes_per_move: u64,
     nodes: u64,
     node_limit: u64,
@@ -20,19 +21,26 @@ pub struct Bot {
 
 impl Bot {
     pub fn new(genome: &Genome, nodes_per_move: u64, map: &Board) -> Self {
-        let (weights, surveyor) = (Weights::of(genome), surveyor(&map.free));
-        Self { weights, surveyor, hints: Hints::new(nodes_per_move), nodes_per_move, nodes: 0, node_limit: 0 }
+        Self {
+            weights: Weights::of(genome),
+            hints: Hints::new(nodes_per_move),
+            plan: Plan::default(),
+            surveyor: surveyor(&map.free),
+            nodes_per_move,
+            nodes: 0,
+            node_limit: 0,
+        }
     }
 
     /// The first player's move. Ties go to `heading`.
-    pub fn choose(&mut self, Board { mut free, heads }: Board, heading: Direction) -> Direction {
+    pub fn choose(&mut self, board: Board, heading: Direction) -> Direction {
         self.node_limit = self.nodes + self.nodes_per_move;
-        if free.degree(heads[0]) < 2 {
-            free.ways(heads[0], heading).next().unwrap_or(heading)
-        } else if self.surveyor.territories(&free, heads).distance.is_some() {
-            duel::choose(self, &mut free, heads, heading)
+        if board.free.degree(board.heads[0]) == 0 {
+            heading
+        } else if self.territories(&board).distance.is_some() {
+            duel::choose(self, board, heading)
         } else {
-            fill::choose(self, &mut free, heads[0], heading)
+            fill::choose(self, board.free, board.heads[0], heading)
         }
     }
 
@@ -46,8 +54,24 @@ impl Bot {
         self.nodes
     }
 
-    /// Counts a position. `None` once the move's budget is spent, unless the position is one move ahead.
-    pub(super) fn spend(&mut self, moves_ahead: u32) -> Option<()> {
-        (self.nodes < self.node_limit || moves_ahead == 1).then(|| self.nodes += 1)
+    pub(super) fn nodes_left(&self) -> u64 {
+        self.node_limit.saturating_sub(self.nodes)
+    }
+
+    /// The worth to the first player of the position after this many moves of a search.
+    pub(super) fn evaluate(&mut self, free: &Grid, heads: [Cell; 2], moves_ahead: u32) -> f64 {
+        self.nodes += 1;
+        match heads.map(|head| free.degree(head) > 0) {
+            [false, false] => self.weights.draw,
+            [false, true] => -Weights::win_after(moves_ahead),
+            [true, false] => Weights::win_after(moves_ahead),
+            [true, true] => self.weights.position(&self.surveyor.survey(free, heads, true)),
+        }
+    }
+
+    /// A bound on the moves left to a cycle that is alone.
+    pub(super) fn space(&mut self, free: &Grid, head: Cell) -> usize {
+        self.nodes += 1;
+        self.surveyor.space(free, head) as usize
     }
 }

@@ -4,6 +4,7 @@
 
 use super::bot::Bot;
 use super::grid::{Cell, Direction, Grid};
+use super::rules::Board;
 use super::weights::WIN;
 
 /// The move that was last best for each placing of the heads, to be tried first.
@@ -22,12 +23,13 @@ impl Hints {
     }
 }
 
-pub fn choose(bot: &mut Bot, free: &mut Grid, heads: [Cell; 2], heading: Direction) -> Direction {
+pub fn choose(bot: &mut Bot, Board { mut free, heads }: Board, heading: Direction) -> Direction {
     let mut moves: Vec<_> =
-        free.ways(heads[0], heading).map(|way| (way, bot.weights.step(free, heads[0], way))).collect();
-    for horizon in 1..=bot.weights.depth {
+        free.ways(heads[0], heading).map(|way| (way, bot.weights.step(&free, heads[0], way))).collect();
+    let depth = if moves.len() > 1 { bot.weights.depth } else { 0 };
+    for horizon in 1..=depth {
         let mut search = Search { bot, horizon, unfinished: false };
-        match search.bring_best_forward(free, heads, &mut moves) {
+        match search.bring_best_forward(&mut free, heads, &mut moves) {
             Some(value) if search.unfinished && value.abs() < WIN / 2.0 => {}
             _ => break,
         }
@@ -60,18 +62,11 @@ impl Search<'_> {
     }
 
     fn our_turn(&mut self, free: &mut Grid, heads: [Cell; 2], turn: u32, floor: f64, ceiling: f64) -> Option<f64> {
-        // Sooner wins and later losses are better, by more than any move's own worth.
-        let win = WIN - f64::from(turn) * WIN / 1024.0;
-        let can_move = heads.map(|head| free.degree(head) > 0);
-        if turn == self.horizon || can_move != [true, true] {
-            self.bot.spend(turn)?;
-            self.unfinished |= can_move == [true, true];
-            return Some(match can_move {
-                [false, false] => self.bot.weights.draw,
-                [false, true] => -win,
-                [true, false] => win,
-                [true, true] => self.bot.weights.position(&self.bot.surveyor.survey(free, heads, true)),
-            });
+        let is_over = heads.iter().any(|&head| free.degree(head) == 0);
+        if is_over || turn == self.horizon {
+            self.unfinished |= !is_over;
+            // The first pass always finishes, so that there is a move to make.
+            return (self.bot.nodes_left() > 0 || self.horizon == 1).then(|| self.bot.evaluate(free, heads, turn));
         }
         let mut best = f64::NEG_INFINITY;
         for way in free.ways(heads[0], *self.bot.hints.at(heads[0], heads[1])) {

@@ -60,6 +60,11 @@ impl Weights {
         }
     }
 
+    /// A sooner win is better by more than any move is worth in itself.
+    pub fn win_after(moves: u32) -> f64 {
+        WIN - f64::from(moves) * WIN / 1024.0
+    }
+
     /// The worth of a position to the first player.
     pub fn position(&self, Survey { sides: [own, other], distance }: &Survey) -> f64 {
         let lead = |measure: fn(&Territory) -> u32| f64::from(measure(own)) - f64::from(measure(other));
