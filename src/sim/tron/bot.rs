@@ -11,6 +11,8 @@ use crate::space::Genome;
 /// Plays on maps of one size.
 pub struct Bot {
     pub(super) weights: Weights,
+    /// The worth of a draw during this move's search.
+    pub(super) draw: f64,
     pub(super) hints: Hints,
     pub(super) plan: Plan,
     surveyor: Box<dyn Surveyor>,
@@ -23,6 +25,7 @@ impl Bot {
     pub fn new(genome: &Genome, nodes_per_move: u64, map: &Board) -> Self {
         Self {
             weights: Weights::of(genome),
+            draw: 0.0,
             hints: Hints::new(nodes_per_move),
             plan: Plan::default(),
             surveyor: surveyor(&map.free),
@@ -36,8 +39,11 @@ impl Bot {
     pub fn choose(&mut self, board: Board, heading: Direction) -> Direction {
         self.node_limit = self.nodes + self.nodes_per_move;
         if board.free.degree(board.heads[0]) == 0 {
-            heading
-        } else if self.territories(&board).distance.is_some() {
+            return heading;
+        }
+        let survey = self.territories(&board);
+        if survey.distance.is_some() {
+            self.draw = self.weights.draw(&survey);
             duel::choose(self, board, heading)
         } else {
             fill::choose(self, board.free, board.heads[0], heading)
@@ -62,10 +68,10 @@ impl Bot {
     pub(super) fn evaluate(&mut self, free: &Grid, heads: [Cell; 2], moves_ahead: u32) -> f64 {
         self.nodes += 1;
         match heads.map(|head| free.degree(head) > 0) {
-            [false, false] => self.weights.draw,
+            [false, false] => self.draw,
             [false, true] => -Weights::win_after(moves_ahead),
             [true, false] => Weights::win_after(moves_ahead),
-            [true, true] => self.weights.position(&self.surveyor.survey(free, heads, true)),
+            [true, true] => self.weights.position(&self.surveyor.survey(free, heads, true), self.draw),
         }
     }
 

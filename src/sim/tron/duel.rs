@@ -97,7 +97,7 @@ impl Search<'_> {
         for way in free.ways(theirs, *self.bot.hints.at(theirs, ours)) {
             let heads = [ours, theirs.step(way)];
             let value = if heads[0] == heads[1] {
-                self.bot.weights.draw
+                self.bot.draw
             } else {
                 let ceiling = ceiling.min(worst);
                 free.without(ours, |free| {

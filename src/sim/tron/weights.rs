@@ -20,7 +20,7 @@ pub fn params() -> Vec<Param> {
         Param::float("chamber_edges", -0.5, 2.0).start(0.0),
         Param::float("space", 0.5, 100.0).log().start(10.0),
         Param::float("enemy_distance", -3.0, 3.0).start(0.0),
-        Param::float("draw", -200.0, 20.0).start(0.0),
+        Param::float("contempt", 0.0, 1.0).start(0.0),
         Param::float("straight_run", -0.5, 0.5).start(0.0),
         Param::float("corner_run", -0.5, 0.5).start(0.0),
         Param::float("wall_hugging", -5.0, 5.0).start(0.1),
@@ -30,7 +30,7 @@ pub fn params() -> Vec<Param> {
 #[derive(Clone, Copy)]
 pub struct Weights {
     pub depth: u32,
-    pub draw: f64,
+    contempt: f64,
     territory: f64,
     edges: f64,
     chambers: f64,
@@ -47,7 +47,7 @@ impl Weights {
         let weight = |name| genome.float(name).clamp(-MAX_WEIGHT, MAX_WEIGHT);
         Self {
             depth: genome.int("depth").clamp(1, MAX_DEPTH) as u32,
-            draw: weight("draw"),
+            contempt: weight("contempt"),
             territory: weight("territory"),
             edges: weight("edges"),
             chambers: weight("chambers"),
@@ -60,17 +60,23 @@ impl Weights {
         }
     }
 
+    /// The worth of a draw in a search from this position: the more room is left, the more chances it throws away.
+    pub fn draw(&self, Survey { sides: [own, other], .. }: &Survey) -> f64 {
+        -self.contempt * f64::from(own.cells + other.cells)
+    }
+
     /// A sooner win is better by more than any move is worth in itself.
     pub fn win_after(moves: u32) -> f64 {
         WIN - f64::from(moves) * WIN / 1024.0
     }
 
     /// The worth of a position to the first player.
-    pub fn position(&self, Survey { sides: [own, other], distance }: &Survey) -> f64 {
+    pub fn position(&self, Survey { sides: [own, other], distance }: &Survey, draw: f64) -> f64 {
         let lead = |measure: fn(&Territory) -> u32| f64::from(measure(own)) - f64::from(measure(other));
         let steps = lead(|side| side.route.steps());
         match *distance {
-            None if steps == 0.0 => self.draw,
+            // Being walled in with less room is never a way out of a draw.
+            None if steps <= 0.0 => draw + self.space * steps,
             None => self.space * steps,
             Some(distance) => {
                 self.territory * lead(|side| side.cells)
