@@ -34,7 +34,7 @@ fn pick_rows<'a>(
     };
     let mut lines = lines.filter(|(_, line)| is_row(line));
     let rows: Vec<_> = lines.by_ref().take(height).collect();
-    ensure!(rows.len() == height, "the height is given as {height}, but {} rows follow", rows.len());
+    ensure!(rows.len() == height, "the height is given as {height}, but the rows end after {}", rows.len());
     match lines.find(|(_, line)| !line.trim().is_empty()) {
         Some((number, _)) => bail!("line {number}: more rows than the height of {height}"),
         None => Ok(rows),
@@ -133,7 +133,7 @@ mod tests {
             ("###\n", "line 1: expected a width and a height"),
             ("129 2\n", "line 1: the map is 129x2, and each side must be from 1 to 128"),
             ("2 0\n", "from 1 to 128"),
-            ("2 2\n12\n", "the height is given as 2, but 1 rows follow"),
+            ("2 2\n12\n", "the height is given as 2, but the rows end after 1"),
             ("2 1\n12\n##\n", "line 3: more rows"),
             ("2 1\n12#\n", "line 2: the row has 3 cells"),
             ("5 3\n#####\n#12#\n#####\n", "line 3: the row has 4 cells"),
