@@ -23,12 +23,12 @@
 //! }
 //! ```
 
-pub mod check;
+mod check;
 mod cli;
 mod config;
 mod eval;
-pub mod export;
-pub mod import;
+mod export;
+mod import;
 mod report;
 pub mod rng;
 mod run;

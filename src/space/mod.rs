@@ -123,7 +123,9 @@ impl Space {
         let mut arguments = Vec::new();
         for (param, value) in self.applied(genome) {
             let flag = param.flag.as_deref().unwrap_or("");
-            let (words, glued) = flag.rsplit_once(char::is_whitespace).unwrap_or(("", flag));
+            // The name of a chess engine's option may hold spaces, as in `option.Move Overhead=`.
+            let is_one_word = flag.ends_with('=') && !flag.starts_with('-');
+            let (words, glued) = flag.rsplit_once(char::is_whitespace).filter(|_| !is_one_word).unwrap_or(("", flag));
             arguments.extend(words.split_whitespace().map(str::to_owned));
             arguments.extend(Some(format!("{glued}{value}")).filter(|word| !word.is_empty()));
         }

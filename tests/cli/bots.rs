@@ -28,14 +28,14 @@ fn values_arrive_by_argument_environment_file_and_input() {
         template = "settings.ini.in"
         stdin = "{seed} {style}"
         [params]
-        "a.b" = { min = 0, max = 1, start = 0.5 }
+        "a.b" = { min = 0, max = 1, start = 0.5, flag = "option.A B=" }
         depth = { type = "int", min = 1, max = 3, start = 2, flag = "--depth " }
         style = { choices = ["it's $HOME; safe", "b"], start = "it's $HOME; safe", flag = "-s=" }
         off = { min = 0, max = 1, start = 1, when = "depth > 2" }
         fixed = true"#,
     );
     sandbox.json("eval --config bot/bot.toml --game-seed 7");
-    let seen = "[--seed=7][0.5][--depth][2][-s=it's $HOME; safe][true]\n0.5\ndepth = {2}\n7 it's $HOME; safe\n";
+    let seen = "[--seed=7][option.A B=0.5][--depth][2][-s=it's $HOME; safe][true]\n0.5\ndepth = {2}\n7 it's $HOME; safe\n";
     assert_eq!(sandbox.read("bot/seen"), seen);
 }
 

@@ -40,28 +40,32 @@ pub async fn keep(cluster: Arc<Cluster>, index: usize, desk: Desk, queue: async_
         let mut link = Link { process, desk: &desk, slots: 0, lent: BTreeMap::new(), has_played: false };
         let briefing = Briefing { source: cluster.source.clone(), jobs: launcher.jobs };
         let trouble = desk.until_dismissed(link.work(&briefing)).await;
-        desk.report(Report::Slots(-(link.slots as isize)));
-        for (first, (task, _)) in link.lent {
-            queue.try_send(Batch { first, tasks: vec![task] }).ok();
+        let Link { mut process, slots, lent, has_played, .. } = link;
+        let has_ended = process.wind_down(Duration::from_millis(300)).await.is_some();
+        let (name, is_lost) = (&launcher.name, matches!(trouble, Some(Trouble::Lost(_))));
+        match trouble {
+            None => {}
+            Some(Trouble::Fatal(error)) => desk.report(Report::Fatal(error.context(format!("node `{name}`")))),
+            Some(Trouble::Lost(reason)) => {
+                let last_words = process.stderr.tail().trim().lines().last().map(|line| format!(" ({line})"));
+                let last_words = last_words.unwrap_or_default();
+                desk.report(Report::Warning(format!("node `{name}` {reason}{last_words}; its games go elsewhere")));
+                desk.report(Report::Slots(-(slots as isize)));
+                for (first, (task, _)) in lent {
+                    queue.try_send(Batch { first, tasks: vec![task] }).ok();
+                }
+            }
         }
-        let mut process = link.process;
-        if process.wind_down(Duration::from_millis(500)).await.is_none() {
+        if !has_ended {
             // srun passes this on, and ends its step; after a KILL it could not.
             process.tree.terminate();
             process.wind_down(Duration::from_secs(2)).await;
         }
         process.tree.kill_all();
-        let name = &launcher.name;
-        match trouble {
-            None => return,
-            Some(Trouble::Fatal(error)) => return desk.report(Report::Fatal(error.context(format!("node `{name}`")))),
-            Some(Trouble::Lost(reason)) => {
-                let last_words =
-                    process.stderr.tail().trim().lines().last().map(|line| format!(" ({line})")).unwrap_or_default();
-                desk.report(Report::Warning(format!("node `{name}` {reason}{last_words}; its games go elsewhere")));
-            }
+        if !is_lost {
+            return;
         }
-        launches = if link.has_played { 1 } else { launches + 1 };
+        launches = if has_played { 1 } else { launches + 1 };
     }
 }
 
