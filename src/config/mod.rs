@@ -29,8 +29,10 @@ use crate::text::{self, KeyError, parse_table, suggest};
 /// The simulators that a config may name.
 pub type Registry = [(&'static str, Open)];
 
-/// The most games for validation, `tune eval` or `tune check`.
+/// The most games for `tune eval` or `tune check`.
 pub const MAX_REPORTED_GAMES: u64 = 10_000_000;
+/// Their scores are kept in the checkpoint.
+const MAX_VALIDATION_GAMES: u64 = 1_000_000;
 /// The most games or generations in a search.
 const MAX_SEARCH_GAMES: u64 = 1_000_000_000;
 const DEFAULT_GAMES: u64 = 10_000;
@@ -220,8 +222,8 @@ impl Stop {
 impl ValidationTable {
     fn checked_games(&self) -> Result<Option<u64>> {
         match self.games {
-            Some(games) if !(2..=MAX_REPORTED_GAMES).contains(&games) => {
-                Err(KeyError::at(&["validation", "games"], format!("expected from 2 to {MAX_REPORTED_GAMES}")))
+            Some(games) if !(2..=MAX_VALIDATION_GAMES).contains(&games) => {
+                Err(KeyError::at(&["validation", "games"], format!("expected from 2 to {MAX_VALIDATION_GAMES}")))
             }
             games => Ok(games),
         }

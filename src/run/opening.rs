@@ -170,7 +170,7 @@ impl<'a> Run<'a> {
         }
         watch(Event::Opened { folder: &folder.path, state: &state });
         let (now, budget) = (Instant::now(), Budget::new(config, state.stop));
-        let (clock, next_save) = ((now, state.tally.seconds), now + Duration::from_secs(1));
+        let (clock, next_save) = ((now, state.tally.seconds), now + Duration::from_millis(100));
         Ok(Self {
             config,
             pool,

@@ -1,9 +1,9 @@
 //! A few games that tell a broken set-up from a sound one, and how long a game takes.
 
 use std::ops::ControlFlow;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use rand::RngExt;
 
 use crate::config::Config;
@@ -11,23 +11,21 @@ use crate::eval::program::Mode;
 use crate::eval::{Failure, Pool, Purpose, Task};
 use crate::rng;
 use crate::space::Genome;
-use crate::stats::Moments;
 
-/// The games that are always played.
-const FEW: usize = 3;
 /// If this many fail, so does nearly everything. A bot that fails one game in two does so once in 65,000 times.
 const DECISIVE: usize = 16;
 
-/// A game that is over within this time is cheap enough to time again, once its worker is warm.
+/// A game that is over within this time is cheap enough to time again.
 const QUICK_SECONDS: f64 = 5.0;
 
 pub enum Finding {
-    /// A game that finished, and the mean time of those that did.
-    Works(Task, f64),
+    /// A genome that finished a game, and the time that it took.
+    Works(Genome, f64),
     Broken(Box<Failure>),
+    OutOfTime,
 }
 
-/// Plays `first`, if given, and genomes from all over the space, each on a seed of its own.
+/// Plays `first`, if given, and genomes from all over the space, each on a seed of its own, until one finishes.
 pub fn play(
     config: &Config,
     pool: &mut Pool,
@@ -54,45 +52,47 @@ pub fn play(
         bail!("`search.forbid` rules out every genome that was tried");
     }
 
-    let (few, spare) = tasks.split_at(FEW.min(tasks.len()));
-    let (mut seconds, mut finished, mut failure) = (Moments::default(), None, None);
-    for (round, is_spare) in [(few, false), (spare, true)] {
+    let mut finding = Finding::OutOfTime;
+    // The first game goes alone, as a sound bot needs no other.
+    for round in [&tasks[..1], &tasks[1..]] {
+        let mut works = false;
         pool.play(round.iter().cloned(), deadline, |index, played| {
+            works = played.outcome.is_ok();
             match played.outcome {
-                Ok(_) => {
-                    seconds.add(played.seconds);
-                    finished = Some(round[index].clone());
-                }
-                Err(this) if failure.is_none() || index == 0 && !is_spare => failure = Some(this),
+                Ok(_) => finding = Finding::Works(round[index].genome.clone(), played.seconds),
+                Err(failure) if matches!(finding, Finding::OutOfTime) => finding = Finding::Broken(failure),
                 Err(_) => {}
             }
-            Ok(if is_spare && finished.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(if works && round.len() > 1 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
-        if let Some(task) = finished {
-            return Ok(Finding::Works(task, seconds.mean));
+        if works {
+            break;
         }
     }
-    failure.map(Finding::Broken).context("the time ran out before one game had ended")
+    Ok(finding)
 }
 
 /// The time that a game takes, or the error that shows a broken set-up.
 pub fn seconds_a_game(config: &Config, pool: &mut Pool, seed: u64, deadline: Option<Instant>) -> Result<f64> {
-    let (task, cold) = match play(config, pool, seed, config.baseline.as_ref(), deadline)? {
-        Finding::Works(task, seconds) => (task, seconds),
+    let (genome, first) = match play(config, pool, seed, config.baseline.as_ref(), deadline)? {
+        Finding::Works(genome, seconds) => (genome, seconds),
         Finding::Broken(failure) => bail!("every trial game failed: {failure}"),
+        Finding::OutOfTime => bail!("the time ran out before one game had ended"),
     };
-    let is_worker = config.bot.program().is_some_and(|program| matches!(program.mode, Mode::Worker { .. }));
     let time_left = deadline.map_or(f64::INFINITY, |deadline| (deadline - Instant::now()).as_secs_f64());
-    if !is_worker || cold > QUICK_SECONDS.min(time_left / 50.0) {
-        return Ok(cold);
+    if first > QUICK_SECONDS.min(time_left / 50.0) {
+        return Ok(first);
     }
     // A worker's first game includes its start. Of two games for each slot, the quicker half are warm ones.
+    let is_worker = config.bot.program().is_some_and(|program| matches!(program.mode, Mode::Worker { .. }));
+    let games = if is_worker { 2 * pool.slots() + 1 } else { 3 };
     let (deck, mut seconds) = (config.deck(seed, Purpose::Trial), Vec::new());
-    let tasks = (DECISIVE..DECISIVE + 2 * pool.slots()).map(|index| Task::new(&task.genome, deck.seed(index as u64)));
-    pool.play(tasks, deadline, |_, played| {
+    let tasks = (DECISIVE..DECISIVE + games).map(|index| Task::new(&genome, deck.seed(index as u64)));
+    let patience = Duration::from_secs_f64((1.0 + 10.0 * first).min(time_left / 10.0));
+    pool.play(tasks, Some(Instant::now() + patience), |_, played| {
         seconds.extend(played.score().map(|_| played.seconds));
         Ok(ControlFlow::Continue(()))
     })?;
     seconds.sort_by(f64::total_cmp);
-    Ok(seconds.get(seconds.len().saturating_sub(1) / 2).copied().unwrap_or(cold))
+    Ok(seconds.get(seconds.len() / 2).copied().unwrap_or(first))
 }

@@ -35,7 +35,8 @@ fn values_arrive_by_argument_environment_file_and_input() {
         fixed = true"#,
     );
     sandbox.json("eval --config bot/bot.toml --game-seed 7");
-    let seen = "[--seed=7][option.A B=0.5][--depth][2][-s=it's $HOME; safe][true]\n0.5\ndepth = {2}\n7 it's $HOME; safe\n";
+    let seen =
+        "[--seed=7][option.A B=0.5][--depth][2][-s=it's $HOME; safe][true]\n0.5\ndepth = {2}\n7 it's $HOME; safe\n";
     assert_eq!(sandbox.read("bot/seen"), seen);
 }
 

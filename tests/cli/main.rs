@@ -6,6 +6,8 @@ mod bots;
 mod check;
 mod config;
 mod contract;
+mod docs;
+mod examples;
 mod export;
 mod import;
 mod launchers;

@@ -31,6 +31,13 @@ impl Sandbox {
         self
     }
 
+    /// Copies in a folder of the project.
+    pub fn copy(&self, folder: &str) -> &Self {
+        let source = format!("{}/{folder}", env!("CARGO_MANIFEST_DIR"));
+        assert!(Command::new("cp").arg("-R").arg(source).arg(self.0.path()).status().unwrap().success());
+        self
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap_or_else(|error| panic!("{name}: {error}"))
     }

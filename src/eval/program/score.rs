@@ -101,6 +101,11 @@ impl<'a> Scanner<'a> {
         self.found.len() >= if let ScoreFormat::CodinGame(seats) = self.format { *seats } else { 1 }
     }
 
+    /// Whether what was found is a number, even one such as `nan` that is no score.
+    pub fn found_a_number(&self) -> bool {
+        self.found.first().is_some_and(|text| text.parse::<f64>().is_ok())
+    }
+
     /// The genome's score or, in a match, its points. The error is the reason for a failed game.
     pub fn score(&self, seating: Option<Seating>) -> Result<f64, String> {
         let numbers = self.numbers(seating.is_some())?;

@@ -43,17 +43,16 @@ impl Worker {
             let reason = match timeout(program.timeout, exchange(&mut process, request, &mut scanner)).await {
                 Err(_) => timed_out(program) + "; a worker must flush each answer",
                 Ok(Exchange::Answered) => {
+                    // After a stray line the next might be this game's score, so it must not serve another game.
                     let one_line = matches!(program.score, ScoreFormat::LastLine | ScoreFormat::WinLossDraw);
-                    let in_step = !one_line || process.stdout.buffered().is_none();
+                    let said_more = one_line && process.stdout.buffered().is_some();
                     match scanner.score(invocation.seating) {
-                        Ok(score) if in_step => {
-                            self.0 = Some(process);
-                            return Ok(Ok(score));
+                        Ok(_) if said_more => "it answered with more than one line".to_owned(),
+                        Err(reason) if said_more || one_line && !scanner.found_a_number() => reason,
+                        score => {
+                            let process = self.0.insert(process);
+                            return Ok(score.map_err(|reason| (reason, process.output())));
                         }
-                        Ok(_) => "it answered with more than one line".to_owned(),
-                        // Its next line might be this game's score, so it is not trusted with another.
-                        Err(reason) if !reason.ends_with("not finite") || !in_step => reason,
-                        Err(reason) => return Ok(Err((reason, self.0.insert(process).output()))),
                     }
                 }
                 Ok(exchange) => match process.wind_down(PATIENCE).await {
@@ -81,18 +80,20 @@ async fn exchange(process: &mut Process, request: &str, scanner: &mut Scanner<'_
     let Process { stdin: Some(stdin), stdout, stderr, tree } = process else { return Exchange::Unheard };
     stdout.forget();
     stderr.forget();
-    if stdin.write_all(request.as_bytes()).await.is_err() {
-        return Exchange::Unheard;
-    }
-    let (mut stderr_open, mut running) = (true, true);
+    let mut sending = std::pin::pin!(stdin.write_all(request.as_bytes()));
+    let (mut unsent, mut stderr_open, mut running) = (true, true, true);
     while !scanner.has_score() {
         tokio::select! {
             biased;
+            sent = &mut sending, if unsent => match sent {
+                Ok(()) => unsent = false,
+                Err(_) => return Exchange::Unheard,
+            },
             line = stderr.next(), if stderr_open => match line {
                 Some(line) => scanner.read(Stream::Stderr, line),
                 None => stderr_open = false,
             },
-            line = stdout.next() => match line {
+            line = stdout.next(), if !unsent => match line {
                 Some(line) => scanner.read(Stream::Stdout, line),
                 None => return Exchange::Ended,
             },
