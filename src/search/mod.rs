@@ -84,7 +84,7 @@ pub struct Search {
 }
 
 const MIRROR: f64 = 1.0;
-const GROWTH: f64 = 0.1;
+const GROWTH: f64 = 0.08;
 /// How a generation spends its games.
 struct Schedule {
     genomes: usize,

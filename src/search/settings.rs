@@ -21,11 +21,11 @@ const MAX_CHOICES: usize = 50_000;
 const MAX_HEAT: f64 = 1e6;
 
 /// The adaptive population, as a multiple of the root of the budget.
-const POPULATION_PER_ROOT: f64 = 0.6;
+const POPULATION_PER_ROOT: f64 = 0.8;
 const LARGEST_DEFAULT_POPULATION: usize = 256;
 /// The population is sized for this many games when the plan names only generations.
 const USUAL_GAMES: u64 = 10_000;
-const LAST_HEAT: f64 = 0.566;
+const LAST_HEAT: f64 = 0.7;
 
 /// A full set of choices for the other keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

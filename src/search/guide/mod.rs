@@ -26,44 +26,50 @@ use crate::space::{Gene, Grain, Space};
 /// With more numbers than this, each moves by itself.
 const MOST_LINKED: usize = 32;
 const START_REACH: f64 = 0.15;
-const INHERITED: f64 = 0.369;
+const INHERITED: f64 = 0.45;
 const OWN_SCORE: f64 = 0.25;
-const NEAR: f64 = 2.268;
+const NEAR: f64 = 1.7;
 const NEAR_POWER: f64 = 3.0;
-const COST: f64 = 0.1;
-const COST_GAMES: f64 = 0.39;
+const COST: f64 = 0.08;
+const COST_GAMES: f64 = 0.5;
 const BUMPS: f64 = 1.0;
 const REFLECT: f64 = 0.0;
 const TRACE: f64 = 0.0;
 const IDLE: f64 = 0.6;
-const PACE_BEST: f64 = 0.7;
+const PACE_BEST: f64 = 0.6;
 
+const CHILL: f64 = 0.4;
+const CHILL_BAR: f64 = 0.2;
+const CHILL_MOST: f64 = 3.0;
+const WIDEST_HEAT: f64 = 0.3;
+const WIDEST_GAMES: f64 = 0.1;
+const CHILL_WIDE: f64 = 1.5;
 const WALL: f64 = 0.6;
-const FLARE: f64 = 2.0;
-const ROUGH_GENE: f64 = 0.375;
-const ROUGH_CAP: f64 = 0.164;
+const FLARE: f64 = 1.5;
+const ROUGH_GENE: f64 = 0.3;
+const ROUGH_CAP: f64 = 0.06;
 const SCALES: f64 = 0.0;
-const FIRST_REACH: f64 = 0.14;
-const PARENTS: f64 = 0.283;
-const PARENTS_SHAPE: f64 = 0.08;
-const PACE: f64 = 0.48;
+const FIRST_REACH: f64 = 0.19;
+const PARENTS: f64 = 0.5;
+
+const PACE: f64 = 0.55;
 const HOME_FADE: f64 = 0.894;
-const DOUBT_REACH: f64 = 1.057;
-const COST_GENES: f64 = 0.582;
-const ROUGH: f64 = 0.387;
+const DOUBT_REACH: f64 = 0.3;
+const COST_GENES: f64 = 0.3;
+const ROUGH: f64 = 0.2;
 const RATE: f64 = 0.224;
 const SHRINK: f64 = 0.502;
 const GROW: f64 = 1.3;
-const STRETCH: f64 = 0.187;
+const STRETCH: f64 = 0.2;
 const DOUBT: f64 = 1.646;
-const ANCHOR: f64 = 0.384;
+const ANCHOR: f64 = 0.3;
 const HOME: f64 = 0.473;
 const STRIDE: f64 = 1.017;
 const CHOICE_DOUBT: f64 = 1.5;
 const CHOICE_FLOOR: f64 = 0.02;
 const FORGOTTEN: f64 = 0.01;
-const AGE: f64 = 0.117;
-const AGE_BASE: f64 = 0.1;
+const AGE: f64 = 0.08;
+const AGE_BASE: f64 = 0.15;
 const AGE_MOST: f64 = 1.5;
 const STALE: f64 = 0.431;
 const MOST_TABLES: usize = 4096 / DEAL;
@@ -80,6 +86,8 @@ pub struct Guide {
     best: Vec<f64>,
     answer: Vec<f64>,
     lead: f64,
+    chill: f64,
+    near: f64,
     pub held: f64,
     wary: bool,
     games_per_genome: usize,
@@ -117,6 +125,8 @@ impl Guide {
             best: home.to_vec(),
             answer: home.to_vec(),
             lead: 0.0,
+            chill: 0.0,
+            near: reach::widest(),
             held: 0.0,
             wary: false,
             games_per_genome: 1,
@@ -242,7 +252,7 @@ impl Guide {
             let at = self.summit[gene] as f32;
             add_scaled(
                 &mut radius,
-                -IDLE / (reach::widest() * reach::widest()),
+                -IDLE / (self.near * self.near),
                 &map(&column, |x| if x < 0.0 { 0.0 } else { (x - at) * (x - at) }),
             );
         }
@@ -306,6 +316,14 @@ impl Guide {
             * libm::pow(10.0 / numbers, COST_GENES)
             * libm::pow(30.0 * model.error / noise, COST_GAMES)
             / (1.0 + ROUGH * model.roughness);
+        let share = (ranked.len() as f64 / self.held).min(1.0);
+        self.chill = (self.chill + share * (model.roughness.min(CHILL_MOST) - CHILL_BAR)).clamp(0.0, 100.0);
+        let cost = cost / (1.0 + CHILL * self.chill);
+        let widest = reach::widest()
+            * libm::pow(heat, WIDEST_HEAT)
+            * libm::pow(30.0 * model.error / noise, WIDEST_GAMES).min(1.0)
+            / (1.0 + CHILL_WIDE * self.chill).sqrt();
+        self.near = widest;
         let flare = FLARE * model.flare * (sum + 2.0 * strong);
         let cost = 1.0 / (1.0 / cost + (flare * flare + ROUGH_CAP * model.roughness) / strong);
         if TRACE > 0.0 {
@@ -391,22 +409,9 @@ impl Guide {
                 .eigenvalues
                 .map(|a| libm::pow(4.0 * cost / (a + (a * a + doubt * doubt).sqrt()), RATE).clamp(SHRINK, GROW));
             let mut shape = along_axes(&felt.eigenvectors, &factors);
-            {
-                let kept = (ranked.len() / 3).max(1);
-                let n = shape.nrows();
-                let mut diff = DMatrix::zeros(n, n);
-                if PARENTS_SHAPE > 0.0 {
-                    for (i, m) in ranked.iter().enumerate() {
-                        let z = reach.between(&self.summit, &m.positions);
-                        let w = f64::from(i < kept) / kept as f64 - 1.0 / ranked.len() as f64;
-                        diff.ger(w, &z, &z, 1.0);
-                    }
-                }
-                shape += diff * (PARENTS_SHAPE * (10.0 / n as f64).min(1.0));
-            }
 
             let sure = (1.0 - cost / (moved.dot(&(along_axes(axes, &curvature) * &moved)) / 2.0).max(1e-30)).max(0.0);
-            reach.reshape(genes, &(shape + STRETCH * sure * &moved * moved.transpose()));
+            reach.reshape(genes, &(shape + STRETCH * sure * &moved * moved.transpose()), widest);
         }
         for ((gene, odds), effects) in self.odds.iter_mut().zip(&model.effects) {
             let held = bin_of(self.summit[*gene], effects.len());

@@ -18,13 +18,18 @@ enum Group {
     Skew,
     Lean,
     Choice,
+    Twist,
 }
 
 const FLARE_DOUBT: f64 = 1.0;
-const HUBER: f64 = 3.0;
+const HUBER: f64 = 2.7;
+const TWIST_MOST: f64 = 0.0;
+const TWIST: f64 = 0.5;
+const USE_TWIST: f64 = 0.8;
+const ERROR_SPREAD: f64 = 0.4;
 const BEND: f64 = 1.0;
-const USE_SKEW: f64 = 0.541;
-const USE_LEAN: f64 = 0.656;
+const USE_SKEW: f64 = 0.8;
+const USE_LEAN: f64 = 0.8;
 
 /// The score over one [`Reach`]'s genes, measured in reaches from the model's origin.
 pub struct Hill {
@@ -91,6 +96,7 @@ impl Model {
         let bowl = design.add(Group::Bowl as usize, radius.clone(), &[]);
         let mut singles = Vec::new();
         let mut crosses = Vec::new();
+        let mut twists = Vec::new();
         for offsets in &offsets {
             for z in offsets {
                 let slope = design.add(Group::Slope as usize, z.clone(), &[]);
@@ -100,9 +106,21 @@ impl Model {
                 let lean = design.add(Group::Lean as usize, combine(z, &radius, |z, r| z * r), &[slope, square]);
                 singles.push([slope, square, skew, lean]);
             }
+            let first = singles.len() - offsets.len();
             for (row, z) in offsets.iter().enumerate() {
-                for other in &offsets[..row] {
-                    crosses.push(design.add(Group::Cross as usize, combine(z, other, |a, b| a * b), &[]));
+                for (col, other) in offsets[..row].iter().enumerate() {
+                    let product = combine(z, other, |a, b| a * b);
+                    let cross = design.add(Group::Cross as usize, product.clone(), &[]);
+                    crosses.push(cross);
+                    if offsets.len() <= TWIST_MOST as usize {
+                        for (i, j) in [(row, col), (col, row)] {
+                            twists.push(design.add(
+                                Group::Twist as usize,
+                                combine(&product, &offsets[i], |a, b| a * b),
+                                &[singles[first + j][0], cross],
+                            ));
+                        }
+                    }
                 }
             }
         }
@@ -144,10 +162,12 @@ impl Model {
         let coefficients = design.coefficients(&fit, |group| match group {
             4 => USE_SKEW,
             5 => USE_LEAN,
+            7 => USE_TWIST,
             _ => 1.0,
         });
         let (mut singles, mut crosses) = (singles.into_iter(), crosses.into_iter());
         let here: Vec<DVector<f64>> = reaches.iter().map(|reach| reach.between(&origin, centre)).collect();
+        let mut twists = twists.into_iter();
         let far: f64 = here.iter().map(|here| here.norm_squared()).sum();
         let hill = |here: &DVector<f64>| {
             let size = here.len();
@@ -164,6 +184,13 @@ impl Model {
                 for (column, term) in crosses.by_ref().take(row).enumerate() {
                     hill.curvature[(row, column)] = -coefficients[term];
                     hill.curvature[(column, row)] = -coefficients[term];
+                    if size <= TWIST_MOST as usize {
+                        for (i, j) in [(row, column), (column, row)] {
+                            let c = coefficients[twists.next().unwrap()];
+                            hill.slope[j] += c * here[i] * here[i];
+                            hill.slope[i] += 2.0 * c * here[i] * here[j];
+                        }
+                    }
                 }
             }
             hill
@@ -179,15 +206,24 @@ impl Model {
         let variance = design.unit_error(&fit).powi(2) * design.weight / norm;
         let flare = (raw - FLARE_DOUBT * variance.sqrt()).max(0.0);
         let effect = |&term: &usize| Effect { mean: coefficients[term], error: design.error(&fit, term) };
-        let error = design.unit_error(&fit);
-        let rough = design.explained(&fit, Group::Skew as usize) + design.explained(&fit, Group::Lean as usize);
+        let error = design.unit_error(&fit)
+            * libm::pow(
+                (dot(&radius, weights)
+                    / weights.iter().map(super::lanes::total).sum::<f64>()
+                    / here.iter().map(|h| h.len()).sum::<usize>().max(1) as f64)
+                    .max(0.3),
+                -ERROR_SPREAD,
+            );
+        let rough = TWIST * design.explained(&fit, 7)
+            + design.explained(&fit, Group::Skew as usize)
+            + design.explained(&fit, Group::Lean as usize);
         let numbers: usize = here.iter().map(|here| here.len()).sum();
         Some(Self {
             hills: here.iter().map(hill).collect(),
             effects: options.iter().map(|terms| terms.iter().map(effect).collect()).collect(),
             noise: (fit.noise / f64::from(weights.as_flattened().iter().copied().fold(1.0, f32::min).max(1.0))).sqrt(),
             error,
-            roughness: rough / (error * error * numbers.max(1) as f64),
+            roughness: rough / (design.unit_error(&fit).powi(2) * numbers.max(1) as f64),
             predicted: design.unweight(&combine(&target, &fit.residuals, |score, residual| score - residual)),
             residuals: design.unweight(&fit.residuals),
             origin,

@@ -9,7 +9,7 @@ use super::lanes::{Column, DEAL, add_scaled};
 use crate::space::{Gene, Grain};
 
 /// Limits on the standard deviation in any direction, as shares of the range.
-const WIDEST: f64 = 0.236;
+const WIDEST: f64 = 0.26;
 const NARROWEST: f64 = 1e-6;
 /// A whole number's least standard deviation, in steps, so that its neighbours are still tried.
 const LEAST_STEPS: f64 = 0.35;
@@ -99,7 +99,7 @@ impl Reach {
     }
 
     /// Takes on a covariance that is given in present reaches.
-    pub fn reshape(&mut self, genes: &[Gene], covariance: &DMatrix<f64>) {
+    pub fn reshape(&mut self, genes: &[Gene], covariance: &DMatrix<f64>, widest: f64) {
         let root = self.root();
         let mut covariance = &root * covariance * &root;
         for (row, &gene) in self.genes.iter().enumerate() {
@@ -109,7 +109,7 @@ impl Reach {
             }
         }
         if let Some(SymmetricEigen { eigenvectors, eigenvalues }) = axes_of(covariance) {
-            let deviations = eigenvalues.map(|variance| variance.max(0.0).sqrt().clamp(NARROWEST, WIDEST));
+            let deviations = eigenvalues.map(|variance| variance.max(0.0).sqrt().clamp(NARROWEST, widest));
             self.covariance = along_axes(&eigenvectors, &deviations.map(|d| d * d)).as_slice().to_vec();
             self.root = along_axes(&eigenvectors, &deviations).as_slice().to_vec();
             self.inverse = along_axes(&eigenvectors, &deviations.map(f64::recip)).as_slice().to_vec();

@@ -16,9 +16,14 @@ const SETTLED: f64 = 0.3;
 const LEAST_SLOPE_PRIOR: f64 = 1.864;
 const GAP: f64 = 1.983;
 const GAP_BASE: f64 = 3.0;
-const OCCAM: f64 = 1.517;
+const SQUARE_FLOOR: f64 = 0.05;
+const CROSS_FLOOR: f64 = 1.5;
+const SKEW_FLOOR: f64 = 0.02;
+const LEAN_FLOOR: f64 = 0.02;
+const WARP_FLOOR: f64 = 0.05;
+const OCCAM: f64 = 1.2;
 const OCCAM_SQ: f64 = 0.3;
-const OCCAM_CROSS: f64 = 1.323;
+const OCCAM_CROSS: f64 = 1.0;
 const OCCAM_WARP: f64 = 1.0;
 const FEWEST_SWEEPS: usize = 4;
 const MOST_SWEEPS: usize = 40;
@@ -161,10 +166,22 @@ impl Design {
                     * if self.groups == 2 {
                         OCCAM_WARP
                     } else {
-                        [0.0, 0.0, OCCAM_SQ, OCCAM_CROSS, OCCAM, OCCAM, 0.0][g]
+                        [0.0, 0.0, OCCAM_SQ, OCCAM_CROSS, OCCAM, OCCAM, 0.0, OCCAM][g]
                     };
             if count > 0.0 {
-                *prior = (*prior * squares / certainty / occam).max(
+                let bowl = fit.coefficients[0] * fit.coefficients[0];
+                let floor = if self.groups > 2 {
+                    match g {
+                        2 => SQUARE_FLOOR * bowl,
+                        3 => CROSS_FLOOR * bowl / (2.0 * count).sqrt(),
+                        4 => SKEW_FLOOR * count / precision,
+                        5 => LEAN_FLOOR * count / precision,
+                        _ => 0.0,
+                    }
+                } else {
+                    WARP_FLOOR * count / precision
+                };
+                *prior = (*prior * squares / certainty / occam).max(floor).max(
                     if g == 1 && self.groups > 2 || g == 6 { LEAST_SLOPE_PRIOR } else { LEAST_PRIOR } * count
                         / precision,
                 );
