@@ -6,8 +6,8 @@ use crate::stats::{Moments, elo};
 /// The default tolerance, in standard deviations of the baseline's score.
 const DEFAULT_TOLERANCE: f64 = 0.1;
 
-/// The variance is padded with one typical difference, and up to this many more when most seeds tie.
-const PADDING_FOR_TIES: f64 = 2.0;
+/// The variance is padded with one typical difference, and up to this many more when nearly all seeds tie.
+const PADDING_FOR_TIES: f64 = 3.0;
 
 /// How far towards its long tail the true mean of skewed gains is taken to lie: in leads, and at most in standard
 /// errors. Chosen by simulation, to keep the error rates on exponential gains.
@@ -101,7 +101,7 @@ impl Paired {
     fn cautious_variance(&self, lead: f64) -> f64 {
         let variance = self.gains.variance();
         let ties = 1.0 - self.untied as f64 / self.gains.count.max(1) as f64;
-        let padded = variance * (1.0 + (1.0 + PADDING_FOR_TIES * ties) / self.untied.max(1) as f64);
+        let padded = variance * (1.0 + (1.0 + PADDING_FOR_TIES * ties * ties * ties) / self.untied.max(1) as f64);
         if variance == 0.0 || lead * self.cubes >= 0.0 {
             return padded;
         }

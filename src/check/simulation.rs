@@ -156,7 +156,7 @@ fn full_tables() {
         for (tolerance, is_default) in [(0.1, true), (0.25, false), (0.5, false), (1.0, false)] {
             let (error, games) = paired_row(noise, tolerance, is_default, 10_000);
             worst_error = worst_error.max(error);
-            assert!(games <= 2.0 / 3.0 || tolerance > 0.25);
+            assert!(games <= 2.0 / 3.0 || tolerance > 0.5);
         }
     }
     for noise in &AWKWARD {
