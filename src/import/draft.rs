@@ -1,5 +1,6 @@
 //! The text of a new config.
 
+use std::path::Path;
 use std::sync::LazyLock;
 
 use indexmap::IndexSet;
@@ -13,6 +14,8 @@ use crate::space::{Kind, Param, Scale, Value};
 static BRACES: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\{\{[^{}]*\}\}|\$\{[^{}]*\}|\{([^{}]+)\}|[{}]").expect("it is valid"));
 
+const LONGEST_LINE: usize = 100;
+
 const STOP: &str = "\n[stop]\ngames = 2_000         # enough for a first look; or: time = \"8h\"\n";
 
 const EXAMPLES: &str = r#"# weight = { min = 0.01, max = 100, scale = "log", start = 1 }
@@ -25,22 +28,81 @@ pub fn for_simulator(name: &str, params: &[Param]) -> String {
     format!("[bot]\nsimulator = {}\n{listed}{STOP}", quoted(name))
 }
 
+/// How a program expects to be called.
+#[derive(Clone, Copy, PartialEq)]
+enum Convention {
+    Plain,
+    /// `script PROCESSOR SEED name value ...`
+    Clop,
+    /// fastchess or cutechess-cli, whose first engine is tuned.
+    Chess,
+}
+
+impl Convention {
+    fn of(command: &[String], script: &[String]) -> Self {
+        let program =
+            command.first().and_then(|path| Path::new(path).file_name()).unwrap_or_default().to_string_lossy();
+        if !script.is_empty() && (command.is_empty() || command == script) {
+            Self::Clop
+        } else if ["fastchess", "fast-chess", "cutechess-cli"].iter().any(|runner| program.starts_with(runner)) {
+            Self::Chess
+        } else {
+            Self::Plain
+        }
+    }
+
+    fn flagged(self, mut params: Vec<Param>) -> Vec<Param> {
+        for param in params.iter_mut().filter(|param| param.flag.is_none()) {
+            param.flag = match self {
+                Self::Plain => None,
+                Self::Clop => Some(format!("{} ", param.name)),
+                Self::Chess => Some(format!("option.{}=", param.name)),
+            };
+        }
+        params
+    }
+
+    /// Adds `{seed}` and `{params}` where the user has left them out and the program needs them.
+    fn complete(self, words: &mut Vec<String>, names: &IndexSet<String>, has_switches: bool) {
+        let lacks_values = names.iter().all(|name| name == "seed" || name == "input");
+        if self == Self::Chess {
+            if lacks_values {
+                let engine = words.iter().position(|word| word == "-engine").unwrap_or(words.len());
+                let end = (engine + 1..words.len()).find(|&at| words[at].starts_with('-')).unwrap_or(words.len());
+                words.insert(end, "{params}".to_owned());
+            }
+            if !names.contains("seed") && !words.iter().any(|word| word == "-srand") {
+                words.extend(["-srand", "{seed}"].map(String::from));
+            }
+        } else if names.is_empty() {
+            words.extend(["{seed}", "{params}"].map(String::from));
+        } else if lacks_values && has_switches {
+            words.push("{params}".to_owned());
+        }
+    }
+
+    fn score_line(self) -> &'static str {
+        match self {
+            Self::Plain => {
+                r#"score = "last-line"   # of standard output; or "atcoder", "codingame", "cutechess", "wld""#
+            }
+            Self::Clop => r#"score = "wld"         # the script prints W, L or D"#,
+            Self::Chess => r#"score = "cutechess"   # the first engine's share of the points"#,
+        }
+    }
+}
+
 pub fn for_program(name: &str, command: &[String], imported: Option<&Imported>) -> String {
     let script = imported.map_or(&[][..], |imported| &imported.script);
-    let is_clop_script = !script.is_empty() && (command.is_empty() || command == script);
+    let convention = Convention::of(command, script);
     let command = match command {
-        _ if is_clop_script => [script, &["local".to_owned()]].concat(),
+        _ if convention == Convention::Clop => [script, &["local".to_owned()]].concat(),
         [] => vec![format!("./{name}")],
         _ => command.to_vec(),
     };
     let (mut words, mut names) = templates(&command, imported);
     let has_switches = imported.is_some_and(|imported| imported.params.iter().any(|param| param.flag.is_some()));
-    if names.is_empty() {
-        words.extend(["{seed}", "{params}"].map(String::from));
-    } else if has_switches && names.iter().all(|name| name == "seed" || name == "input") {
-        words.push("{params}".to_owned());
-    }
-    let seats = (1..=MAX_SEATS).rfind(|seat| names.contains(&format!("player{seat}")));
+    convention.complete(&mut words, &names, has_switches);
 
     let mut text = format!(
         "[bot]\n\
@@ -48,26 +110,35 @@ pub fn for_program(name: &str, command: &[String], imported: Option<&Imported>) 
          # and {{NAME}} one value. Each value is also in the environment, as TUNE_NAME.\n\
          command = {}\n\
          goal = \"maximize\"     # or \"minimize\"\n\
-         timeout = \"5m\"        # for one game\n",
-        list(&words, |word| quoted(word))
+         timeout = \"5m\"        # for one game\n\
+         {}\n",
+        command_list(&words),
+        convention.score_line()
     );
-    text += if is_clop_script {
-        "score = \"wld\"         # the script prints W, L or D\n"
-    } else {
-        "score = \"last-line\"   # of standard output; or \"atcoder\", \"codingame\", \"cutechess\", \"wld\"\n"
-    };
     if names.contains("input") {
         text += "inputs = \"in\"         # the folder of files that serve as games\n";
     }
     if names.contains("file") {
         text += "template = \"params.in\"   # filled in for each genome and passed as {file}\n";
     }
-    if let Some(seats) = seats {
+    if let Some(seats) = (1..=MAX_SEATS).rfind(|seat| names.contains(&format!("player{seat}"))) {
         let player = quoted(&format!("./{name}"));
         text += &format!("\n[match]\nplayer = [{player}, \"{{params}}\"]\nseats = {}\n", seats.max(2));
     }
     names.retain(|name| PLACEHOLDERS.iter().all(|known| known.0 != name));
-    text + &imported.map_or_else(|| guessed_params(&names), |imported| imported_params(imported, is_clop_script)) + STOP
+    text + &imported
+        .map_or_else(|| guessed_params(&names, convention), |imported| imported_params(imported, convention))
+        + STOP
+}
+
+/// A long command gets a line for each option.
+fn command_list(words: &[String]) -> String {
+    let line = |words: &[String]| words.iter().map(|word| quoted(word)).collect::<Vec<_>>().join(", ");
+    if line(words).len() <= LONGEST_LINE {
+        return format!("[{}]", line(words));
+    }
+    let options = words.chunk_by(|_, next| !next.starts_with('-'));
+    format!("[\n{}]", options.map(|option| format!("    {},\n", line(option))).collect::<String>())
 }
 
 /// The words with their literal braces doubled, and the names of their placeholders.
@@ -90,26 +161,24 @@ fn templates(command: &[String], imported: Option<&Imported>) -> (Vec<String>, I
     (words, names)
 }
 
-fn guessed_params(names: &IndexSet<String>) -> String {
-    let (advice, params) = if names.is_empty() {
-        (
-            "These are examples: list your bot's constants",
-            vec![Param::float("greed", 0.0, 10.0).start(1.0), Param::int("depth", 1, 8).start(3)],
-        )
-    } else {
-        ("Give each its own range", names.iter().map(|name| Param::float(name, 0.0, 10.0).start(1.0)).collect())
+fn guessed_params(names: &IndexSet<String>, convention: Convention) -> String {
+    let (greed, depth) = (|name: &str| Param::float(name, 0.0, 10.0).start(1.0), Param::int("depth", 1, 8).start(3));
+    let (advice, listed) = match convention {
+        _ if !names.is_empty() => {
+            let params: Vec<Param> = names.iter().map(|name| greed(name)).collect();
+            ("Give each its own range", format!("{}# {}{EXAMPLES}", table(&params), table(&[depth])))
+        }
+        Convention::Chess => {
+            let example = convention.flagged(vec![Param::int("Move Overhead", 0, 100).start(10)]);
+            ("This is an example: list your engine's options", table(&example))
+        }
+        _ => ("These are examples: list your bot's constants", table(&[greed("greed"), depth]) + EXAMPLES),
     };
-    let int = if names.is_empty() { "" } else { "# depth = { type = \"int\", min = 1, max = 8, start = 3 }\n" };
-    format!(
-        "\n# {advice}. `start` is today's value, which the result is compared with.\n[params]\n{}{int}{EXAMPLES}",
-        table(&params)
-    )
+    format!("\n# {advice}. `start` is today's value, which the result is compared with.\n[params]\n{listed}")
 }
 
-fn imported_params(imported: &Imported, by_name: bool) -> String {
-    let mut params = imported.params.clone();
-    // CLOP calls its script with `PROCESSOR SEED name value ...`.
-    params.iter_mut().filter(|_| by_name).for_each(|param| param.flag = Some(format!("{} ", param.name)));
+fn imported_params(imported: &Imported, convention: Convention) -> String {
+    let params = convention.flagged(imported.params.clone());
     let mut text = format!("\n# From a parameter file of {}.\n[params]\n{}", imported.tuner, table(&params));
     if !imported.forbid.is_empty() {
         let rules: String = imported.forbid.iter().map(|rule| format!("    {},\n", quoted(rule))).collect();
@@ -137,8 +206,8 @@ fn entry(param: &Param) -> String {
         &Kind::Float { min, max, scale } => range(min.into(), max.into(), scale),
         &Kind::Int { min, max, scale } => format!("type = \"int\", {}", range(min.into(), max.into(), scale)),
         Kind::Choice(choices) if *choices == [false.into(), true.into()] => "type = \"bool\"".to_owned(),
-        Kind::Choice(choices) => format!("choices = {}", list(choices, value)),
-        Kind::Ordered(choices) => format!("choices = {}, ordered = true", list(choices, value)),
+        Kind::Choice(choices) => format!("choices = {}", list(choices)),
+        Kind::Ordered(choices) => format!("choices = {}, ordered = true", list(choices)),
     };
     let optional = [
         ("start", param.start.as_ref().map(value)),
@@ -151,8 +220,8 @@ fn entry(param: &Param) -> String {
     format!("{{ {kind}{rest} }}")
 }
 
-fn list<T>(items: &[T], write: impl Fn(&T) -> String) -> String {
-    format!("[{}]", items.iter().map(write).collect::<Vec<_>>().join(", "))
+fn list(values: &[Value]) -> String {
+    format!("[{}]", values.iter().map(value).collect::<Vec<_>>().join(", "))
 }
 
 fn value(value: &Value) -> String {

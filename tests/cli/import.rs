@@ -95,6 +95,20 @@ fn a_clop_script_is_called_as_clop_would() {
 }
 
 #[test]
+fn a_chess_runners_first_engine_gets_the_options() {
+    let sandbox = Sandbox::new();
+    sandbox.write("fastchess", "#!/bin/sh\nprintf '[%s]' \"$@\" > seen; echo 'Games: 2, Wins: 1, Losses: 0, Draws: 1'");
+    fs::set_permissions(sandbox.path("fastchess"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    let engines = "-engine cmd=./engine name=tuned -engine cmd=./engine name=plain -each tc=1+0.01";
+    sandbox
+        .write("spsa", "Razor, int, 6, 1, 9, 1, 0.002")
+        .stdout(&format!("init --from spsa -- ./fastchess {engines}"));
+    let expected = engines.replace("tuned", "tuned option.Razor=6").replace(' ', "][");
+    assert_eq!(arguments(&sandbox, ""), format!("[{expected}][-srand][7]"));
+    assert!(sandbox.read("bot.toml").lines().all(|line| line.len() <= 120));
+}
+
+#[test]
 #[ignore = "needs real parameter files in $TUNE_REFERENCE/parameter-files"]
 fn real_parameter_files_can_be_tuned() {
     let folder = Path::new(&std::env::var_os("TUNE_REFERENCE").unwrap()).join("parameter-files");
