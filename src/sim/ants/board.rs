@@ -51,6 +51,11 @@ impl Board {
         self.0[usize::from(cell.0 / 64)] &= !(1 << (cell.0 % 64));
     }
 
+    /// Becomes the cells of `whole` that it did not hold.
+    pub fn invert_within(&mut self, whole: &Self) {
+        self.0.iter_mut().zip(&whole.0).for_each(|(word, whole)| *word = !*word & whole);
+    }
+
     pub fn count(&self) -> usize {
         self.0.iter().map(|word| word.count_ones() as usize).sum()
     }

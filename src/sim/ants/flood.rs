@@ -1,5 +1,6 @@
 //! Growing sets of cells, 512 cells an instruction: by a range, for sight and battle, or step by step, for paths.
 
+use bytemuck::{Pod, Zeroable, cast_slice, cast_slice_mut};
 use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, mask8x64, mask64x8, u8x64, u64x8};
 
@@ -13,28 +14,35 @@ pub type Distances = Plane<u8>;
 /// The distance of a cell that a flood did not reach.
 pub const FAR: u8 = u8::MAX;
 
-/// The words in a vector. Working boards have as many spare at each end, so that rows can be read shifted.
+/// The words in a vector.
 const LANES: usize = 8;
+
+/// A vector's worth of a board, on one cache line.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct Block([u64; LANES]);
 
 /// Working space for one grid.
 pub struct Flood {
     grid: Grid,
     inside: Board,
-    boards: [Vec<u64>; 2],
+    /// The growing set, with a spare block at each end.
+    reached: Vec<Block>,
     /// A board for each binary digit of a distance.
-    digits: Vec<u64>,
+    digits: Vec<Block>,
 }
 
 impl Flood {
     pub fn new(grid: Grid) -> Self {
         let inside = Board::full(grid);
-        let words = inside.0.len();
-        Self { grid, inside, boards: [(); 2].map(|()| vec![0; words + 2 * LANES]), digits: vec![0; 8 * words] }
+        let blocks = inside.0.len() / LANES;
+        Self { grid, inside, reached: vec![Block::default(); blocks + 2], digits: vec![Block::default(); 8 * blocks] }
     }
 
     /// Sets `reach` to the cells within a squared distance of any of `centres`.
     pub fn within(&mut self, centres: &Board, radius2: i32, reach: &mut Board) {
-        dispatch!(level(), simd => self.within_with(simd, centres, radius2, reach));
+        dispatch!(level(), simd => self.widen(simd, centres, radius2));
+        reach.0.copy_from_slice(self.reached());
     }
 
     /// Sets `distances` up to `depth` steps over `open` cells. Each source has a handicap, which is its own distance;
@@ -46,166 +54,137 @@ impl Flood {
         depth: u8,
         distances: &mut Distances,
     ) {
-        distances.0.resize(self.grid.padded_len(), FAR);
-        let sources = &mut sources.into_iter();
-        self.walk(open, sources, depth.min(FAR - 1), Some(distances));
+        self.reached.fill(Block::default());
+        let (mut steps, depth) = (0, depth.min(FAR - 1));
+        for (handicap, cell) in sources.into_iter().take_while(|&(handicap, _)| handicap <= depth) {
+            while steps < handicap {
+                steps = self.walk(open, steps, handicap);
+            }
+            self.add(cell);
+        }
+        steps = self.walk(open, steps, depth);
+        self.decode(steps, distances);
     }
 
     /// The cells that can be walked to from `start`, however far away.
     pub fn reachable(&mut self, open: &Board, start: Cell) -> Board {
-        let mut reached = Board::of(self.grid, [start]);
-        loop {
-            let sources = &mut reached.cells().map(|cell| (0, cell)).collect::<Vec<_>>().into_iter();
-            let steps = self.walk(open, sources, FAR - 1, None);
-            reached
-                .0
-                .iter_mut()
-                .zip(&self.boards[0][LANES..])
-                .zip(&open.0)
-                .for_each(|((word, found), open)| *word = found & open);
-            if steps < FAR - 1 {
-                return reached;
-            }
-        }
+        self.reached.fill(Block::default());
+        self.add(start);
+        while self.walk(open, 0, FAR) == FAR {}
+        Board(self.reached().iter().zip(&open.0).map(|(reached, open)| reached & open).collect())
     }
 
-    /// Not generic, so that it is compiled once for each vector level.
-    fn walk(
-        &mut self,
-        open: &Board,
-        sources: &mut dyn Iterator<Item = (u8, Cell)>,
-        depth: u8,
-        distances: Option<&mut Distances>,
-    ) -> u8 {
-        dispatch!(level(), simd => {
-            let steps = self.spread(simd, open, sources, depth);
-            if let Some(distances) = distances {
-                self.decode(simd, steps, distances);
-            }
-            steps
-        })
+    fn add(&mut self, cell: Cell) {
+        cast_slice_mut::<_, u64>(&mut self.reached)[LANES + usize::from(cell.0 / 64)] |= 1 << (cell.0 % 64);
+    }
+
+    fn reached(&self) -> &[u64] {
+        cast_slice(&self.reached[1..self.reached.len() - 1])
     }
 
     /// Builds the disc from its widest rows to its narrowest, widening all that is there by one cell in between.
     #[inline(always)]
-    fn within_with<S: Simd>(&mut self, simd: S, centres: &Board, radius2: i32, reach: &mut Board) {
+    fn widen<S: Simd>(&mut self, simd: S, centres: &Board, radius2: i32) {
         let rows = Rows::new(simd, self.grid);
-        let [now, next] = &mut self.boards;
         let words = centres.0.len();
         // Two copies end to end can be read from any row on.
-        let twice = &mut self.digits;
+        let twice: &mut [u64] = cast_slice_mut(&mut self.digits);
         twice[..words].copy_from_slice(&centres.0);
         twice[rows.used..][..words].copy_from_slice(&centres.0);
-        now.fill(0);
+        let from_row = |row: i32| {
+            let start = row.rem_euclid(self.grid.rows) as usize * rows.width;
+            twice[start..][..words].as_chunks::<LANES>().0
+        };
+        let inside = self.inside.0.as_chunks::<LANES>().0;
+        self.reached.fill(Block::default());
         let mut down = 0;
         for half_width in (0..=radius2.isqrt()).rev() {
-            for at in (0..words).step_by(LANES) {
-                let window = window(now, at);
-                store(load(simd, window, LANES) | rows.sideways(window), next, LANES + at);
-            }
             while length2([down, half_width]) <= radius2 {
-                let [below, above] = [down, -down].map(|by| by.rem_euclid(self.grid.rows) as usize * rows.width);
-                for at in (0..words).step_by(LANES) {
-                    let added = load(simd, twice, below + at) | load(simd, twice, above + at);
-                    store(load(simd, next, LANES + at) | added, next, LANES + at);
+                for ((block, below), above) in self.reached[1..].iter_mut().zip(from_row(down)).zip(from_row(-down)) {
+                    block.0 = (load(simd, &block.0) | load(simd, below) | load(simd, above)).to_array();
                 }
                 down += 1;
             }
-            for at in (0..words).step_by(LANES) {
-                store(load(simd, next, LANES + at) & load(simd, &self.inside.0, at), now, LANES + at);
+            for (block, inside) in self.reached[1..].iter_mut().zip(inside) {
+                let here = load(simd, &block.0) & load(simd, inside);
+                let wider = if half_width == 0 { here } else { (here | rows.sideways(here)) & load(simd, inside) };
+                block.0 = wider.to_array();
             }
         }
-        reach.0.copy_from_slice(&now[LANES..][..words]);
     }
 
-    /// Leaves the cells reached in the first working board and returns the steps taken. Every cell not yet reached
-    /// counts the steps in Gray code, in which a step changes one digit, so a step touches one board of `digits`.
+    /// Takes the steps after `taken` up to `last`, or until nothing more is reached. Returns the last one taken.
+    fn walk(&mut self, open: &Board, taken: u8, last: u8) -> u8 {
+        dispatch!(level(), simd => self.walk_with(simd, open, taken, last))
+    }
+
+    /// Every cell not yet reached counts the steps in Gray code. A step changes one digit of that, so it has only
+    /// one board of `digits` to touch.
     #[inline(always)]
-    fn spread<S: Simd>(
-        &mut self,
-        simd: S,
-        open: &Board,
-        sources: &mut dyn Iterator<Item = (u8, Cell)>,
-        depth: u8,
-    ) -> u8 {
+    fn walk_with<S: Simd>(&mut self, simd: S, open: &Board, taken: u8, last: u8) -> u8 {
         let rows = Rows::new(simd, self.grid);
-        let [now, next] = &mut self.boards;
-        let words = open.0.len();
-        let mut sources = sources.peekable();
-        now.fill(0);
-        let mut steps = 0;
-        let mut growing = true;
-        loop {
-            while let Some((_, cell)) = sources.next_if(|&(handicap, _)| handicap <= steps) {
-                now[LANES + usize::from(cell.0 / 64)] |= 1 << (cell.0 % 64);
-                growing = true;
+        let open = open.0.as_chunks::<LANES>().0;
+        let board = &mut self.reached[..open.len() + 2];
+        for step in (taken..last).map(|taken| taken + 1) {
+            let digit = &mut self.digits[step.trailing_zeros() as usize * open.len()..][..open.len()];
+            if step.is_power_of_two() {
+                digit.fill(Block::default());
             }
-            if steps == depth || !growing && sources.peek().is_none() {
-                return steps;
-            }
-            steps += 1;
-            let digit = &mut self.digits[steps.trailing_zeros() as usize * words..][..words];
-            if steps.is_power_of_two() {
-                digit.fill(0);
-            }
-            rows.wrap(now);
+            rows.wrap(cast_slice_mut(board));
             let mut gained = u64x8::splat(simd, 0);
-            for at in (0..words).step_by(LANES) {
-                let window = window(now, at);
-                let reached = load(simd, window, LANES);
-                let fresh = (rows.sideways(window) | rows.upright(window)) & load(simd, &open.0, at) & !reached;
-                store(load(simd, digit, at) ^ !reached, digit, at);
-                store(reached | fresh, next, LANES + at);
+            let (mut before, mut here) = (load(simd, &board[0].0), load(simd, &board[1].0));
+            for at in 0..open.len() {
+                let after = load(simd, &board[at + 2].0);
+                let fresh = (rows.sideways(here) | rows.upright(before, here, after)) & load(simd, &open[at]) & !here;
+                digit[at].0 = (load(simd, &digit[at].0) ^ !here).to_array();
+                board[at + 1].0 = (here | fresh).to_array();
                 gained |= fresh;
+                (before, here) = (here, after);
             }
-            growing = gained.simd_ne(0).any_true();
-            std::mem::swap(now, next);
+            if !gained.simd_ne(0).any_true() {
+                return step;
+            }
         }
+        last
     }
 
     /// Turns the Gray digits into a byte for each cell.
+    fn decode(&mut self, steps: u8, distances: &mut Distances) {
+        distances.0.resize(self.grid.padded_len(), FAR);
+        dispatch!(level(), simd => self.decode_with(simd, steps, distances));
+    }
+
     #[inline(always)]
-    fn decode<S: Simd>(&self, simd: S, steps: u8, distances: &mut Distances) {
-        let words = self.inside.0.len();
-        let digits = (u8::BITS - steps.leading_zeros()) as usize;
-        let reached = &self.boards[0][LANES..];
-        for (at, (bytes, &reached)) in distances.0.chunks_exact_mut(64).zip(reached).enumerate() {
-            let mut distance = u8x64::splat(simd, FAR);
-            if reached != 0 {
-                let (mut bit, mut sum) = (0, u8x64::splat(simd, 0));
-                for digit in (0..digits).rev() {
-                    bit ^= self.digits[digit * words + at];
-                    sum += sum;
-                    sum = mask8x64::from_bitmask(simd, bit).select(sum + 1, sum);
-                }
-                distance = mask8x64::from_bitmask(simd, reached).select(sum, distance);
+    fn decode_with<S: Simd>(&self, simd: S, steps: u8, distances: &mut Distances) {
+        let blocks = self.reached.len() - 2;
+        for (at, bytes) in distances.0.as_chunks_mut::<{ 64 * LANES }>().0.iter_mut().enumerate() {
+            let reached = &self.reached[at + 1].0;
+            if !load(simd, reached).simd_ne(0).any_true() {
+                bytes.fill(FAR);
+                continue;
             }
-            distance.store_slice(bytes);
+            let mut sums = [u8x64::splat(simd, 0); LANES];
+            for digit in 0..u8::BITS - steps.leading_zeros() {
+                // A Gray digit flips the binary digits from its own down.
+                let flips = u8x64::splat(simd, u8::MAX >> (7 - digit));
+                for (sum, &word) in sums.iter_mut().zip(&self.digits[digit as usize * blocks + at].0) {
+                    *sum = mask8x64::from_bitmask(simd, word).select(*sum ^ flips, *sum);
+                }
+            }
+            for ((bytes, sum), &word) in bytes.chunks_exact_mut(64).zip(sums).zip(reached) {
+                mask8x64::from_bitmask(simd, word).select(sum, u8x64::splat(simd, FAR)).store_slice(bytes);
+            }
         }
     }
 }
 
-/// A vector of a working board, with a vector's worth of words on each side.
-type Window = [u64; 3 * LANES];
-
 #[inline(always)]
-fn window(board: &[u64], at: usize) -> &Window {
-    board[at..].first_chunk().expect("working boards have spare words at both ends")
+fn load<S: Simd>(simd: S, words: &[u64; LANES]) -> u64x8<S> {
+    u64x8::load_array_ref(simd, words)
 }
 
-#[inline(always)]
-fn load<S: Simd>(simd: S, words: &[u64], at: usize) -> u64x8<S> {
-    u64x8::from_slice(simd, &words[at..at + LANES])
-}
-
-#[inline(always)]
-fn store<S: Simd>(vector: u64x8<S>, words: &mut [u64], at: usize) {
-    vector.store_slice(&mut words[at..at + LANES]);
-}
-
-/// How rows lie in a board's words.
+/// How rows lie in a board's words. A vector holds a whole number of rows.
 struct Rows<S: Simd> {
-    simd: S,
     /// Words in a row, and in all rows.
     width: usize,
     used: usize,
@@ -220,11 +199,10 @@ struct Rows<S: Simd> {
 impl<S: Simd> Rows<S> {
     #[inline(always)]
     fn new(simd: S, grid: Grid) -> Self {
-        let width = (grid.stride() / 64).min(4);
-        let last_word = ((grid.cols as usize - 1) / 64).min(3);
-        let starts = 0xff / ((1 << width) - 1);
+        let width = grid.stride() / 64;
+        let last_word = (grid.cols as usize - 1) / 64;
+        let starts = [0xff, 0x55, 0x11][width / 2];
         Self {
-            simd,
             width,
             used: width * grid.rows as usize,
             last_word,
@@ -245,20 +223,27 @@ impl<S: Simd> Rows<S> {
 
     /// The cells east or west of a set one. Bits past the last column are garbage.
     #[inline(always)]
-    fn sideways(&self, window: &Window) -> u64x8<S> {
-        let simd = self.simd;
-        let from_west = load(simd, window, LANES - 1) >> 63;
-        let from_east = load(simd, window, LANES + 1) << 63;
-        let round_west = load(simd, window, LANES + self.last_word) >> self.last_bit;
-        let round_east = load(simd, window, LANES - self.last_word) << self.last_bit;
-        let here = load(simd, window, LANES);
-        here << 1 | here >> 1 | self.starts.select(round_west, from_west) | self.ends.select(round_east, from_east)
+    fn sideways(&self, here: u64x8<S>) -> u64x8<S> {
+        let (previous, next) = (here.slide::<7>(here), here.slide::<1>(here));
+        let (last, first) = match self.last_word {
+            0 => (here, here),
+            1 => (next, previous),
+            2 => (here.slide::<2>(here), here.slide::<6>(here)),
+            _ => (here.slide::<3>(here), here.slide::<5>(here)),
+        };
+        let from_west = self.starts.select(last >> self.last_bit, previous >> 63);
+        let from_east = self.ends.select(first << self.last_bit, next << 63);
+        here << 1 | here >> 1 | from_west | from_east
     }
 
-    /// The cells north or south of a set one, on a board that is [wrapped](Self::wrap).
+    /// The cells north or south of a set one, given the vectors on each side of a board that is [wrapped](Self::wrap).
     #[inline(always)]
-    fn upright(&self, window: &Window) -> u64x8<S> {
-        load(self.simd, window, LANES - self.width) | load(self.simd, window, LANES + self.width)
+    fn upright(&self, before: u64x8<S>, here: u64x8<S>, after: u64x8<S>) -> u64x8<S> {
+        match self.last_word {
+            0 => before.slide::<7>(here) | here.slide::<1>(after),
+            1 => before.slide::<6>(here) | here.slide::<2>(after),
+            _ => before.slide::<4>(here) | here.slide::<4>(after),
+        }
     }
 }
 

@@ -132,7 +132,12 @@ impl Grid {
     /// The squared distance, by which the rules measure all ranges.
     #[inline]
     pub fn distance2(self, from: Cell, to: Cell) -> i32 {
-        length2(self.offset(from, to))
+        // In 16 bits, which the compiler vectorises well.
+        let gap = |a: u16, b: u16, side: i32| a.abs_diff(b).min(side as u16 - a.abs_diff(b));
+        let col_mask = (1 << self.shift) - 1;
+        let down = gap(from.0 >> self.shift, to.0 >> self.shift, self.rows);
+        let right = gap(from.0 & col_mask, to.0 & col_mask, self.cols);
+        (down * down + right * right).into()
     }
 }
 

@@ -2,17 +2,20 @@
 
 use super::Weights;
 use super::colony::Colony;
-use super::memory::{Landmark, Memory};
-use crate::sim::ants::Cell;
+use super::memory::{Chart, Landmark, Memory};
+use crate::sim::ants::board::Board;
 use crate::sim::ants::flood::{Distances, FAR};
+use crate::sim::ants::{Cell, Grid};
 
 /// The turns for which a plan of march is followed. Fronts move slowly, and planning is the costliest flood.
 const MARCH_TURNS: u32 = 4;
 
 /// The squared distance within which ants count as being at the same fight.
-pub const VICINITY2: i32 = 50;
+const VICINITY2: i32 = 50;
 
-#[derive(Default)]
+/// The squared distance at which marching ants go round an enemy that already holds up enough of them.
+const JAM_RADIUS2: i32 = 8;
+
 pub struct Army {
     /// Whether it has the lead, or too little time to wait for one.
     pub attacking: bool,
@@ -23,9 +26,25 @@ pub struct Army {
     /// Scratch space: ants or targets, each after its distance or handicap.
     nearest: Vec<(u8, usize)>,
     targets: Vec<(u8, Cell)>,
+    /// Enemies that already hold up enough ants, and the land that marching ants may cross.
+    jams: Board,
+    roads: Board,
 }
 
 impl Army {
+    pub fn new(grid: Grid) -> Self {
+        let nowhere = Distances::new(grid, FAR);
+        Self {
+            attacking: false,
+            intruders: Vec::new(),
+            to_enemy: nowhere.clone(),
+            to_front: nowhere,
+            nearest: Vec::new(),
+            targets: Vec::new(),
+            jams: Board::empty(grid),
+            roads: Board::empty(grid),
+        }
+    }
     /// Gives out the tasks that come before food.
     pub fn call_up(&mut self, colony: &mut Colony, memory: &mut Memory, weights: &Weights) {
         let enemies = memory.enemies.iter().map(|&cell| (0, cell));
@@ -101,8 +120,13 @@ impl Army {
         self.targets.extend(memory.enemy_hills.iter().map(|hill| (to_hills, hill.cell)));
         let to_frontier = to_others.saturating_add(weights.frontier_handicap);
         self.targets.extend(unwatched(memory, weights).map(|cell| (to_frontier, cell)));
+        self.jams.clear();
         for &enemy in &memory.enemies {
             let (friends, foes) = forces_around(enemy, colony, memory);
+            if friends >= foes + usize::from(weights.jam_size) {
+                self.jams.insert(enemy);
+                continue;
+            }
             let crowding = (weights.crowd_handicap * friends as f32 / foes as f32) as u8;
             self.targets
                 .push((if self.intruders.contains(&enemy) { 0 } else { to_others.saturating_add(crowding) }, enemy));
@@ -110,14 +134,19 @@ impl Army {
         self.targets.sort_by_key(|&(handicap, _)| handicap);
         let least = self.targets.first().map_or(0, |&(handicap, _)| handicap);
         let targets = self.targets.iter().map(|&(handicap, cell)| (handicap - least, cell));
-        memory.chart.distances(targets, FAR, &mut self.to_front);
+        let Chart { flood, open, .. } = &mut memory.chart;
+        flood.within(&self.jams, JAM_RADIUS2, &mut self.roads);
+        self.roads.invert_within(open);
+        flood.distances(&self.roads, targets, FAR, &mut self.to_front);
     }
 }
 
 /// The numbers of own and enemy ants in the vicinity of a cell.
 pub fn forces_around(centre: Cell, colony: &Colony, memory: &Memory) -> (usize, usize) {
-    let near = |cell: Cell| usize::from(memory.grid.distance2(centre, cell) <= VICINITY2);
-    (colony.cells.iter().map(|&cell| near(cell)).sum(), memory.enemies.iter().map(|&cell| near(cell)).sum())
+    let count = |cells: &[Cell]| {
+        cells.iter().map(|&cell| u16::from(memory.grid.distance2(centre, cell) <= VICINITY2)).sum::<u16>().into()
+    };
+    (count(&colony.cells), count(&memory.enemies))
 }
 
 /// The posts that were never seen, or not for long.

@@ -4,6 +4,7 @@
 use fearless_simd::prelude::*;
 use fearless_simd::{i16x16, mask16x16};
 
+use super::Weights;
 use super::colony::{Colony, FORBIDDEN};
 use crate::sim::ants::board::bits;
 
@@ -56,17 +57,18 @@ pub struct Battle {
     /// For each foe, the number of fighters in range under the current plan.
     foe_faced: [Tally; MAX_SIDE],
     caution: f32,
+    daring: f32,
     unsorted: Vec<(usize, [Guesses; 5])>,
 }
 
 impl Battle {
     /// Starts a new battle. Worths are in ordinary enemy ants.
-    pub fn reset(&mut self, ant_worth: f32, foe_worths: impl Iterator<Item = f32>, caution: f32) {
+    pub fn reset(&mut self, ant_worth: f32, foe_worths: impl Iterator<Item = f32>, weights: &Weights) {
         let points = |worth: f32| (worth * KILL + 0.5).clamp(0.0, MAX_WORTH) as i16;
         self.fighters.clear();
         self.contacts.clear();
         self.ant_worth = points(ant_worth);
-        self.caution = caution;
+        (self.caution, self.daring) = (weights.caution, weights.daring.max(1e-3));
         for (foe, worth) in foe_worths.enumerate() {
             self.foe_worth[foe] = points(worth);
             self.foe_faced[foe] = [0; GUESSES];
@@ -245,7 +247,7 @@ impl Battle {
     #[inline(always)]
     fn value<S: Simd>(&self, outcome: i16x16<S>) -> f32 {
         let mean = f32::from(outcome.reduce_sum()) / GUESSES as f32;
-        mean + self.caution * (f32::from(outcome.reduce_min()) - mean)
+        (mean + self.caution * (f32::from(outcome.reduce_min()) - mean)) / self.daring
     }
 }
 

@@ -2,6 +2,7 @@
 
 use rand::RngExt;
 
+use super::Weights;
 use super::memory::Memory;
 use crate::rng::Rng;
 use crate::sim::ants::flood::{Distances, FAR};
@@ -65,16 +66,16 @@ impl Colony {
     }
 
     /// Starts a turn. Ants prefer to keep going and to leave their hills clear; a trace of noise breaks ties.
-    pub fn muster(&mut self, view: &View, memory: &Memory, momentum: f32, rng: &mut Rng) {
+    pub fn muster(&mut self, view: &View, memory: &Memory, weights: &Weights, rng: &mut Rng) {
         const NOISE: f32 = 0.01 / 256.0;
-        const HILL_BLOCKING: f32 = 3.0;
+
         self.cells.clear();
         self.cells.extend(view.own_ants().take(NOBODY.into()));
         for &cell in &self.cells {
             let moves = memory.grid.moves(cell);
             let noise = rng.random::<u64>().to_le_bytes();
             let mut wishes = [0.0; 5];
-            wishes[usize::from(self.headings[cell])] = momentum;
+            wishes[usize::from(self.headings[cell])] = weights.momentum;
             for choice in 0..STAY {
                 let barrier = [0.0, FORBIDDEN][usize::from(memory.blocked.contains(moves[choice]))];
                 wishes[choice] += f32::from(noise[choice]) * NOISE + barrier;
@@ -87,7 +88,7 @@ impl Colony {
             for cell in memory.grid.moves(hill.cell) {
                 let Some(ant) = self.ant_on(cell) else { continue };
                 let onto_hill = ant.moves.iter().zip(&mut ant.wishes).filter(|(to, _)| **to == hill.cell);
-                onto_hill.for_each(|(_, wish)| *wish -= HILL_BLOCKING);
+                onto_hill.for_each(|(_, wish)| *wish -= weights.hill_push);
             }
         }
     }

@@ -17,12 +17,12 @@ use crate::sim::simd::level;
 pub struct Combat {
     /// Ants further apart than this cannot be in range after a move each.
     reach2: i32,
-    /// The guesses in which all enemies hold, and those in which all charge.
-    holds: Guesses,
+    /// The guesses in which an enemy holds, if it moved in the last turn and if it did not; and those in which all charge.
+    holds: [Guesses; 2],
     charges: Guesses,
     /// The guesses in which an enemy ends on each cell.
     taken: Plane<Guesses>,
-    enemy_board: Board,
+
     danger: Board,
     /// Endangered ants that are in no battle yet.
     waiting: Vec<usize>,
@@ -34,16 +34,14 @@ pub struct Combat {
 
 impl Combat {
     pub fn new(weights: &Weights, Briefing { grid, rules, .. }: Briefing) -> Self {
-        let first = |count: f32| ((1u32 << (count.round() as usize).min(GUESSES)) - 1) as Guesses;
-        let holding = weights.enemy_holds.clamp(0.0, 1.0) * GUESSES as f32;
-        let charging = weights.enemy_charges.clamp(0.0, 1.0) * (GUESSES as f32 - holding);
+        let first = |share: f32| ((1u32 << ((share * GUESSES as f32).round() as usize).min(GUESSES)) - 1) as Guesses;
         Self {
             // The square of the attack radius plus 2, rounded down.
             reach2: rules.attack_radius2 + (16 * rules.attack_radius2).isqrt() + 4,
-            holds: first(holding),
-            charges: first(holding + charging) & !first(holding),
+            holds: [weights.enemy_holds, weights.still_enemy_holds].map(first),
+            charges: first(weights.enemy_charges).reverse_bits(),
             taken: Plane::new(grid, 0),
-            enemy_board: Board::empty(grid),
+
             danger: Board::empty(grid),
             waiting: Vec::new(),
             fighters: Vec::new(),
@@ -57,8 +55,8 @@ impl Combat {
         if memory.enemies.is_empty() {
             return;
         }
-        self.enemy_board.refill(memory.enemies.iter().copied());
-        memory.chart.flood.within(&self.enemy_board, self.reach2, &mut self.danger);
+
+        memory.chart.flood.within(&memory.enemy_board, self.reach2, &mut self.danger);
         self.waiting.extend((0..colony.cells.len()).filter(|&ant| self.danger.contains(colony.cells[ant])));
         while let Some(first) = self.waiting.pop() {
             self.enlist(first, colony, memory);
@@ -67,7 +65,7 @@ impl Combat {
             let ant_worth = weights.ant_worth * if army.attacking { weights.attack_worth } else { 1.0 } / crowding;
             let worth =
                 |&(cell, _): &(Cell, _)| if army.intruders.contains(&cell) { weights.intruder_worth } else { 1.0 };
-            self.battle.reset(ant_worth, self.foes.iter().map(worth), weights.caution);
+            self.battle.reset(ant_worth, self.foes.iter().map(worth), weights);
             let guesses = self.guess_moves(memory, rng);
             self.add_fighters(&guesses, colony, memory);
             dispatch!(level(), simd => self.battle.settle(simd, colony));
@@ -117,7 +115,8 @@ impl Combat {
             let (cell, [down, right]) = self.foes[foe];
             let moves = memory.grid.moves(cell);
             let [stirs, closes, by_rows, _]: [Guesses; 4] = rng.random();
-            let free = !self.holds & !self.charges;
+            let holds = self.holds[usize::from(memory.old_enemy_board.contains(cell))] & !self.charges;
+            let free = !holds & !self.charges;
             let (charging, straying) = (self.charges | free & stirs, free & !stirs & closes);
             let rows_first =
                 self.charges & (ROW_GAP | if down.abs() > right.abs() { LONGER_GAP } else { 0 }) | free & by_rows;

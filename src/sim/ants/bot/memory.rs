@@ -9,7 +9,7 @@ use crate::sim::ants::{Briefing, Cell, Grid, Rules, View};
 const MAX_LANDMARKS: usize = 320;
 
 /// The rows and columns between lookout posts.
-const POST_PITCH: usize = 4;
+pub const POST_PITCH: usize = 4;
 
 /// Food or a hill. It does not move, so the ways to it are worked out once, and again only when water turns up on one.
 pub struct Landmark {
@@ -86,6 +86,9 @@ pub struct Memory {
     pub turn: u32,
     pub chart: Chart,
     pub enemies: Vec<Cell>,
+    /// Where enemies stand, and where they stood a turn ago.
+    pub enemy_board: Board,
+    pub old_enemy_board: Board,
     /// Known water, and food in sight.
     pub blocked: Board,
     pub food: Vec<Landmark>,
@@ -104,6 +107,8 @@ impl Memory {
             turn: 0,
             chart: Chart { open: Board::full(grid), flood: Flood::new(grid), spare: Vec::new() },
             enemies: Vec::new(),
+            enemy_board: Board::empty(grid),
+            old_enemy_board: Board::empty(grid),
             blocked: Board::empty(grid),
             food: Vec::new(),
             own_hills: Vec::new(),
@@ -130,6 +135,9 @@ impl Memory {
         view.food.iter().for_each(|&cell| self.blocked.insert(cell));
         self.enemies.clear();
         self.enemies.extend(view.ants.iter().filter(|ant| ant.owner != 0).map(|ant| ant.cell));
+
+        std::mem::swap(&mut self.enemy_board, &mut self.old_enemy_board);
+        self.enemy_board.refill(self.enemies.iter().copied());
 
         let hills = |own: bool| view.hills.iter().filter(move |hill| (hill.owner == 0) == own).map(|hill| hill.cell);
         let outlook = |depth, patience| Outlook { view, turn, depth, patience };

@@ -39,7 +39,7 @@ impl Bot {
             rng: rng::stream(briefing.seed, "ants bot", &[]),
             memory: Memory::new(briefing),
             colony: Colony::new(briefing.grid),
-            army: Army::default(),
+            army: Army::new(briefing.grid),
             errands: Errands::default(),
             scouting: Scouting::new(&weights),
             combat: Combat::new(&weights, briefing),
@@ -51,7 +51,7 @@ impl Brain for Bot {
     fn think(&mut self, view: &View, orders: &mut Vec<Order>) {
         let Self { weights, rng, memory, colony, army, errands, scouting, combat } = self;
         memory.update(view, weights);
-        colony.muster(view, memory, weights.momentum, rng);
+        colony.muster(view, memory, weights, rng);
         army.call_up(colony, memory, weights);
         errands.assign(colony, memory, weights);
         scouting.pull(colony, memory, weights);

@@ -3,7 +3,7 @@
 
 use super::Weights;
 use super::colony::Colony;
-use super::memory::Memory;
+use super::memory::{Memory, POST_PITCH};
 use crate::sim::ants::flood::{Distances, FAR};
 use crate::sim::ants::grid::STAY;
 use crate::sim::ants::{Cell, Grid};
@@ -12,8 +12,9 @@ use crate::sim::ants::{Cell, Grid};
 const USUAL_STEPS: f32 = 10.0;
 
 pub struct Scouting {
-    /// A fully stale post's pull, by its distance.
-    pulls: Vec<f32>,
+    /// By distance from the nearest ant: a fully stale post's pull, and the trails that start there.
+    rings: Vec<(f32, Vec<Trail>)>,
+    trails: Vec<Trail>,
     distances: Distances,
 }
 
@@ -21,34 +22,57 @@ impl Scouting {
     pub fn new(weights: &Weights) -> Self {
         let discount = weights.scout_discount.clamp(0.3, 1.0);
         let pull = |steps: u8| weights.scout_pull * libm::powf(discount, f32::from(steps) - USUAL_STEPS);
-        Self { pulls: (0..=weights.scout_range.min(FAR - 1)).map(pull).collect(), distances: Distances::default() }
+        let rings = (0..=weights.scout_range.min(FAR - 1)).map(|steps| (pull(steps), Vec::new())).collect();
+        Self { rings, trails: Vec::new(), distances: Distances::default() }
     }
 
     pub fn pull(&mut self, colony: &mut Colony, memory: &mut Memory, weights: &Weights) {
         // Enemies are sources too: land behind them is theirs to watch.
         let ants = colony.cells.iter().chain(&memory.enemies);
         memory.chart.distances(ants.map(|&cell| (0, cell)), weights.scout_range, &mut self.distances);
+        self.start_trails(memory, weights);
+        // All trails take a step in turn, which keeps the processor busier than following each to its end.
+        for (steps, (_, starting)) in self.rings.iter_mut().enumerate().skip(1).rev() {
+            self.trails.append(starting);
+            self.trails.iter_mut().for_each(|trail| trail.descend(memory.grid, &self.distances, steps as u8));
+        }
+        for trail in self.trails.drain(..) {
+            if let Some(ant) = colony.ant_on(trail.cell) {
+                let share = if ant.busy { weights.busy_scouting } else { 1.0 };
+                ant.wishes[usize::from(trail.direction + 2) % STAY] += share * trail.pull;
+            }
+        }
+    }
+
+    fn start_trails(&mut self, memory: &Memory, weights: &Weights) {
         let ageing = 1.0 / weights.stale_turns.max(1.0);
-        for (index, post) in memory.posts.iter().enumerate().filter(|(_, post)| post.seen != memory.turn) {
-            let Some(pull) = self.pulls.get(usize::from(self.distances[post.cell])) else { continue };
+        for post in memory.posts.iter().filter(|post| post.seen != memory.turn) {
+            let Some((pull, ring)) = self.rings.get_mut(usize::from(self.distances[post.cell])) else { continue };
             let staleness = ((memory.turn - post.seen) as f32 * ageing).min(1.0);
             let worth = if post.seen == 0 { weights.unseen_worth } else { staleness };
-            let (cell, last_step) = descend(memory.grid, &self.distances, post.cell, index % STAY);
-            if let Some(ant) = colony.ant_on(cell) {
-                ant.wishes[(last_step + 2) % STAY] += worth * pull;
-            }
+            // Neighbouring trails set off in different directions, so that none is favoured.
+            let [row, col] = memory.grid.place(post.cell);
+            let direction = ((row + col) as usize / POST_PITCH % STAY) as u16;
+            ring.push(Trail { cell: post.cell, direction, pull: worth * *pull });
         }
     }
 }
 
-/// Walks downhill to a source, straight on where it can. Returns the source and the direction of the last step.
-fn descend(grid: Grid, distances: &Distances, mut cell: Cell, mut direction: usize) -> (Cell, usize) {
-    for steps in (0..distances[cell]).rev() {
-        let moves = grid.moves(cell);
-        while distances[moves[direction]] != steps {
-            direction = (direction + 1) % STAY;
-        }
-        cell = moves[direction];
+/// A post's pull, on its way downhill to the nearest ant.
+struct Trail {
+    cell: Cell,
+    direction: u16,
+    pull: f32,
+}
+
+impl Trail {
+    /// Takes one step from a cell at this distance, straight ahead if possible.
+    #[inline]
+    fn descend(&mut self, grid: Grid, distances: &Distances, steps: u8) {
+        let moves = grid.moves(self.cell);
+        let downhill: u32 = (0..STAY).map(|way| u32::from(distances[moves[way]] < steps) << way).sum();
+        let turns = ((downhill | downhill << STAY) >> self.direction).trailing_zeros() as u16;
+        self.direction = (self.direction + turns) % STAY as u16;
+        self.cell = moves[usize::from(self.direction)];
     }
-    (cell, direction)
 }

@@ -25,7 +25,7 @@ macro_rules! weights {
 
 weights! {
     /// Towards an ant's first errand.
-    food_pull: f32 = float(0.5, 20.0).log(), 4.0;
+    food_pull: f32 = float(1.0, 60.0).log(), 4.0;
     /// The highest cost, in steps, of an errand.
     food_range: u8 = int(4, 40), 20;
     /// Turns for which food out of sight is still expected to be there.
@@ -36,7 +36,7 @@ weights! {
     contest_cost: f32 = float(0.0, 6.0), 2.0;
 
     /// Towards one lookout post that has long been out of sight, at a distance of 10 steps.
-    scout_pull: f32 = float(0.03, 5.0).log(), 0.5;
+    scout_pull: f32 = float(0.1, 15.0).log(), 0.5;
     /// The steps within which posts pull.
     scout_range: u8 = int(10, 32), 18;
     /// What each further step multiplies a post's pull by.
@@ -45,6 +45,10 @@ weights! {
     stale_turns: f32 = float(4.0, 200.0).log(), 40.0;
     /// What a post that was never seen is worth, in stale ones.
     unseen_worth: f32 = float(0.3, 10.0).log(), 2.0;
+    /// The share of a post's pull that an ant with a task feels.
+    busy_scouting: f32 = float(0.0, 1.0), 0.5;
+    /// Off an own hill, where an ant blocks spawning.
+    hill_push: f32 = float(0.5, 30.0).log(), 3.0;
     /// Straight on.
     momentum: f32 = float(0.0, 1.0), 0.1;
 
@@ -54,6 +58,8 @@ weights! {
     frontier_handicap: u8 = int(0, 60), 10;
     /// Steps added to the way to an enemy for each friend that it already faces.
     crowd_handicap: f32 = float(0.0, 12.0), 2.0;
+    /// When friends outnumber the enemy at a front by so many, other ants look for a way round.
+    jam_size: u8 = int(2, 30), 12;
     /// Steps added to the way to an enemy hill, until the army attacks.
     hill_handicap: u8 = int(0, 80), 30;
     /// The army attacks when it is so many times the enemy's estimated size.
@@ -81,17 +87,21 @@ weights! {
     /// The steps within which enemies pull.
     chase_range: u8 = int(3, 16), 8;
     /// What an own ant is worth, in enemy ants.
-    ant_worth: f32 = float(0.4, 4.0).log(), 1.5;
+    ant_worth: f32 = float(0.5, 5.0).log(), 1.5;
     /// What that is multiplied by while the army attacks.
-    attack_worth: f32 = float(0.3, 1.0), 0.7;
+    attack_worth: f32 = float(0.15, 1.0), 0.7;
     /// The share of it that is lost for each ant by which friends outnumber the enemy around a battle.
     crowd_discount: f32 = float(0.0, 0.3), 0.03;
     /// What an intruder is worth, in other enemy ants.
     intruder_worth: f32 = float(1.0, 4.0), 2.0;
+    /// What pulls count for in a battle.
+    daring: f32 = float(0.05, 2.0).log(), 1.0;
     /// The weight of a battle's worst outcome, against that of its mean one.
     caution: f32 = float(0.0, 1.0), 0.5;
-    /// The share of guesses in which the enemy stands still.
-    enemy_holds: f32 = float(0.0, 0.8), 0.3;
-    /// The share of the other guesses in which it charges as one; in the rest each ant goes its own way.
-    enemy_charges: f32 = float(0.0, 1.0), 0.5;
+    /// The share of guesses in which an enemy that has just moved stands still.
+    enemy_holds: f32 = float(0.0, 1.0), 0.25;
+    /// The same for one that has just stood still.
+    still_enemy_holds: f32 = float(0.0, 1.0), 0.5;
+    /// The share in which all enemies charge together. In the rest, each goes its own way.
+    enemy_charges: f32 = float(0.0, 0.75), 0.25;
 }
