@@ -13,6 +13,7 @@ mod map;
 mod opponents;
 mod protocol;
 mod settings;
+mod slopes;
 mod symmetry;
 #[cfg(test)]
 mod tests;

@@ -41,7 +41,7 @@ impl Bot {
             colony: Colony::new(briefing.grid),
             army: Army::new(briefing.grid),
             errands: Errands::default(),
-            scouting: Scouting::new(&weights),
+            scouting: Scouting::new(&weights, briefing.grid),
             combat: Combat::new(&weights, briefing),
         }
     }

@@ -6,6 +6,7 @@ use super::colony::Colony;
 use super::memory::{Memory, POST_PITCH};
 use crate::sim::ants::flood::{Distances, FAR};
 use crate::sim::ants::grid::STAY;
+use crate::sim::ants::slopes::Slopes;
 use crate::sim::ants::{Cell, Grid};
 
 /// The distance at which a post pulls with exactly `scout_pull`.
@@ -16,25 +17,29 @@ pub struct Scouting {
     rings: Vec<(f32, Vec<Trail>)>,
     trails: Vec<Trail>,
     distances: Distances,
+    slopes: Slopes,
 }
 
 impl Scouting {
-    pub fn new(weights: &Weights) -> Self {
+    pub fn new(weights: &Weights, grid: Grid) -> Self {
         let discount = weights.scout_discount.clamp(0.3, 1.0);
         let pull = |steps: u8| weights.scout_pull * libm::powf(discount, f32::from(steps) - USUAL_STEPS);
         let rings = (0..=weights.scout_range.min(FAR - 1)).map(|steps| (pull(steps), Vec::new())).collect();
-        Self { rings, trails: Vec::new(), distances: Distances::default() }
+        Self { rings, trails: Vec::new(), distances: Distances::default(), slopes: Slopes::new(grid) }
     }
 
     pub fn pull(&mut self, colony: &mut Colony, memory: &mut Memory, weights: &Weights) {
         // Enemies are sources too: land behind them is theirs to watch.
         let ants = colony.cells.iter().chain(&memory.enemies);
         memory.chart.distances(ants.map(|&cell| (0, cell)), weights.scout_range, &mut self.distances);
+        self.slopes.survey(&self.distances);
         self.start_trails(memory, weights);
         // All trails take a step in turn, which keeps the processor busier than following each to its end.
-        for (steps, (_, starting)) in self.rings.iter_mut().enumerate().skip(1).rev() {
+        for (_, starting) in self.rings.iter_mut().skip(1).rev() {
             self.trails.append(starting);
-            self.trails.iter_mut().for_each(|trail| trail.descend(memory.grid, &self.distances, steps as u8));
+            for trail in &mut self.trails {
+                (trail.cell, trail.direction) = self.slopes.descend(&self.distances, trail.cell, trail.direction);
+            }
         }
         for trail in self.trails.drain(..) {
             if let Some(ant) = colony.ant_on(trail.cell) {
@@ -63,16 +68,4 @@ struct Trail {
     cell: Cell,
     direction: u16,
     pull: f32,
-}
-
-impl Trail {
-    /// Takes one step from a cell at this distance, straight ahead if possible.
-    #[inline]
-    fn descend(&mut self, grid: Grid, distances: &Distances, steps: u8) {
-        let moves = grid.moves(self.cell);
-        let downhill: u32 = (0..STAY).map(|way| u32::from(distances[moves[way]] < steps) << way).sum();
-        let turns = ((downhill | downhill << STAY) >> self.direction).trailing_zeros() as u16;
-        self.direction = (self.direction + turns) % STAY as u16;
-        self.cell = moves[usize::from(self.direction)];
-    }
 }

@@ -25,7 +25,7 @@ macro_rules! weights {
 
 weights! {
     /// Towards an ant's first errand.
-    food_pull: f32 = float(1.0, 60.0).log(), 4.0;
+    food_pull: f32 = float(1.0, 100.0).log(), 4.0;
     /// The highest cost, in steps, of an errand.
     food_range: u8 = int(4, 40), 20;
     /// Turns for which food out of sight is still expected to be there.
@@ -33,10 +33,10 @@ weights! {
     /// The cost of each step that an ant has already queued.
     queue_cost: f32 = float(0.5, 3.0).log(), 1.0;
     /// The cost of each step by which an enemy is nearer to the food.
-    contest_cost: f32 = float(0.0, 6.0), 2.0;
+    contest_cost: f32 = float(0.0, 10.0), 2.0;
 
     /// Towards one lookout post that has long been out of sight, at a distance of 10 steps.
-    scout_pull: f32 = float(0.1, 15.0).log(), 0.5;
+    scout_pull: f32 = float(0.1, 30.0).log(), 0.5;
     /// The steps within which posts pull.
     scout_range: u8 = int(10, 32), 18;
     /// What each further step multiplies a post's pull by.
@@ -85,7 +85,7 @@ weights! {
     /// Towards an enemy, for ants with no task.
     chase_pull: f32 = float(0.0, 4.0), 0.5;
     /// The steps within which enemies pull.
-    chase_range: u8 = int(3, 16), 8;
+    chase_range: u8 = int(3, 24), 8;
     /// What an own ant is worth, in enemy ants.
     ant_worth: f32 = float(0.5, 5.0).log(), 1.5;
     /// What that is multiplied by while the army attacks.
@@ -95,7 +95,7 @@ weights! {
     /// What an intruder is worth, in other enemy ants.
     intruder_worth: f32 = float(1.0, 4.0), 2.0;
     /// What pulls count for in a battle.
-    daring: f32 = float(0.05, 2.0).log(), 1.0;
+    daring: f32 = float(0.03, 2.0).log(), 1.0;
     /// The weight of a battle's worst outcome, against that of its mean one.
     caution: f32 = float(0.0, 1.0), 0.5;
     /// The share of guesses in which an enemy that has just moved stands still.
