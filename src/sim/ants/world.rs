@@ -304,3 +304,6 @@ impl World {
         });
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -14,7 +14,7 @@ pub const GUESSES: usize = 16;
 pub type Guesses = u16;
 
 /// The most ants on a side; a larger battle is fought in parts.
-pub const MAX_SIDE: usize = 32;
+pub const MAX_FIGHTERS: usize = 32;
 
 /// What killing an ordinary enemy is worth, and the most that any ant is. Sums over all ants and guesses fit 16 bits.
 const KILL: f32 = 10.0;
@@ -53,9 +53,9 @@ pub struct Battle {
     fighters: Vec<Fighter>,
     contacts: Vec<Contact>,
     ant_worth: i16,
-    foe_worth: [i16; MAX_SIDE],
+    foe_worth: [i16; MAX_FIGHTERS],
     /// For each foe, the number of fighters in range under the current plan.
-    foe_faced: [Tally; MAX_SIDE],
+    foe_faced: [Tally; MAX_FIGHTERS],
     caution: f32,
     daring: f32,
     unsorted: Vec<(usize, [Guesses; 5])>,
@@ -98,7 +98,7 @@ impl Battle {
     pub fn settle<S: Simd>(&mut self, simd: S, colony: &mut Colony) {
         self.prepare(simd);
         let count = self.fighters.len();
-        let (mut best_plan, mut best_value) = ([None; MAX_SIDE], FORBIDDEN);
+        let (mut best_plan, mut best_value) = ([None; MAX_FIGHTERS], FORBIDDEN);
         for advance in [false, true].into_iter().take(count) {
             if advance {
                 for fighter in 0..count {
@@ -213,7 +213,7 @@ impl Battle {
         let fighter = &mut self.fighters[fighter];
         for (choice, change) in [(std::mem::replace(&mut fighter.choice, choice), -1), (choice, 1)] {
             for contact in contacts(&self.contacts, fighter, choice) {
-                let faced = &mut self.foe_faced[usize::from(contact.foe) % MAX_SIDE];
+                let faced = &mut self.foe_faced[usize::from(contact.foe) % MAX_FIGHTERS];
                 *faced = (i16x16::load_array(simd, *faced) + spread(simd, contact.guesses, change)).to_array();
             }
         }
@@ -224,14 +224,14 @@ impl Battle {
     #[inline(always)]
     fn outcome<S: Simd>(&self, simd: S, fighters: u64, foes: u64) -> i16x16<S> {
         let mut outcome = i16x16::splat(simd, 0);
-        let mut slain = [0; MAX_SIDE];
+        let mut slain = [0; MAX_FIGHTERS];
         for fighter in bits(fighters) {
             let fighter = &self.fighters[fighter];
             let Some(choice) = fighter.choice else { continue };
             let faced = i16x16::load_array(simd, fighter.faced[choice]);
             let mut dies = 0;
             for contact in contacts(&self.contacts, fighter, Some(choice)) {
-                let foe = usize::from(contact.foe) % MAX_SIDE;
+                let foe = usize::from(contact.foe) % MAX_FIGHTERS;
                 let foe_faced = i16x16::load_array(simd, self.foe_faced[foe]);
                 dies |= contact.guesses & foe_faced.simd_le(faced).to_bitmask() as Guesses;
                 slain[foe] |= contact.guesses & faced.simd_le(foe_faced).to_bitmask() as Guesses;
@@ -239,7 +239,7 @@ impl Battle {
             outcome -= spread(simd, dies, self.ant_worth);
         }
         for foe in bits(foes) {
-            outcome += spread(simd, slain[foe % MAX_SIDE], self.foe_worth[foe % MAX_SIDE]);
+            outcome += spread(simd, slain[foe % MAX_FIGHTERS], self.foe_worth[foe % MAX_FIGHTERS]);
         }
         outcome
     }

@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::Weights;
 use super::army::{Army, forces_around};
-use super::battle::{Battle, GUESSES, Guesses, MAX_SIDE};
+use super::battle::{Battle, GUESSES, Guesses, MAX_FIGHTERS};
 use super::colony::Colony;
 use super::memory::Memory;
 use crate::rng::Rng;
@@ -78,7 +78,7 @@ impl Combat {
         self.foes.clear();
         self.fighters.clear();
         self.fighters.push((first, 0));
-        for next in 0..MAX_SIDE {
+        for next in 0..MAX_FIGHTERS {
             let Some(&(ant, _)) = self.fighters.get(next) else { break };
             for &enemy in &memory.enemies {
                 let offset = grid.offset(enemy, colony.cells[ant]);
@@ -86,13 +86,13 @@ impl Combat {
                     continue;
                 }
                 let foe = self.foes.iter().position(|foe| foe.0 == enemy).unwrap_or(self.foes.len());
-                if foe == MAX_SIDE {
+                if foe == MAX_FIGHTERS {
                     continue;
                 } else if foe == self.foes.len() {
                     self.foes.push((enemy, offset));
                     let joining =
                         self.waiting.extract_if(.., |ant| grid.distance2(enemy, colony.cells[*ant]) <= self.reach2);
-                    let room = MAX_SIDE - self.fighters.len();
+                    let room = MAX_FIGHTERS - self.fighters.len();
                     self.fighters.extend(joining.take(room).map(|ant| (ant, 0)));
                 } else if length2(offset) < length2(self.foes[foe].1) {
                     self.foes[foe].1 = offset;
@@ -103,13 +103,13 @@ impl Combat {
     }
 
     /// For each foe and each of its moves, the guesses in which it makes that move. Foes never share a cell.
-    fn guess_moves(&mut self, memory: &Memory, rng: &mut Rng) -> [[Guesses; 5]; MAX_SIDE] {
+    fn guess_moves(&mut self, memory: &Memory, rng: &mut Rng) -> [[Guesses; 5]; MAX_FIGHTERS] {
         // Chargers take turns to close the longer gap, the gap in rows and the gap in columns.
         const LONGER_GAP: Guesses = 0x9249;
         const ROW_GAP: Guesses = 0x2492;
-        let mut guesses = [[0; 5]; MAX_SIDE];
+        let mut guesses = [[0; 5]; MAX_FIGHTERS];
         self.foes.iter().for_each(|&(cell, _)| self.taken[cell] = Guesses::MAX);
-        let mut front_first: [usize; MAX_SIDE] = std::array::from_fn(|foe| foe);
+        let mut front_first: [usize; MAX_FIGHTERS] = std::array::from_fn(|foe| foe);
         front_first[..self.foes.len()].sort_by_key(|&foe| length2(self.foes[foe].1));
         for &foe in &front_first[..self.foes.len()] {
             let (cell, [down, right]) = self.foes[foe];

@@ -8,6 +8,8 @@ mod combat;
 mod errands;
 mod memory;
 mod scouting;
+#[cfg(test)]
+mod tests;
 mod weights;
 
 use army::Army;
