@@ -33,9 +33,9 @@ const TUNED: &str = "--genome @/configs/tuned/ants.toml";
 #[test]
 fn scores_are_pinned() {
     let means = ["'random'", "'greedy'", "'hunter'"].map(|opponent| mean(&sandbox(SMALL, opponent), "--games 4"));
-    assert_eq!(means, [0.0; 3]);
+    assert_eq!(means, [0.9774576719576721, 0.9377509461785779, 0.9611911549707604]);
     let melee = sandbox("players = 5\nhills = 2\nturns = 80", "'start', 'hunter'");
-    assert_eq!(mean(melee.write("shy.toml", "ant_worth = 3.0"), "--genome shy.toml --games 2"), 0.0);
+    assert_eq!(mean(melee.write("shy.toml", "ant_worth = 3.0"), "--genome shy.toml --games 2"), 0.6860221740624175);
 }
 
 #[test]
@@ -60,7 +60,7 @@ fn maps_for_any_number_of_players_can_be_mixed() {
     for players in [2, 3, 10] {
         sandbox.write(&format!("{players}.map"), map(players));
     }
-    assert!(mean(&sandbox, "--games 6") > 0.6);
+    assert!(mean(&sandbox, &format!("{TUNED} --games 6")) > 0.7);
 }
 
 #[test]

@@ -128,6 +128,10 @@ impl Replay {
             self.world.give_orders(player, &list(orders).filter_map(|json| order(grid, json)).collect::<Vec<_>>())
         };
         let accepted: Vec<usize> = list(&line["orders"]).enumerate().map(give).collect();
+        // When a drop decides the game, the engine discards all orders unread.
+        if self.world.ending().is_none() {
+            self.expect(line, json!({ "accepted": accepted }));
+        }
 
         let (born, food_before) = (cells(grid, &line["born"]), self.world.food.clone());
         self.world.resolve(&cells(grid, &line["food_dealt"]), |hill| u32::from(!born.contains(&hill)));
@@ -135,7 +139,7 @@ impl Replay {
         let Dominance { holder, count, .. } = self.world.dominance;
         let holder = holder.map(|party| if let Party::Player(player) = party { json!(player) } else { json!("food") });
         let (dead, dominance) = (self.pieces(&self.world.dead), json!({ "holder": holder, "count": count }));
-        self.expect(line, json!({ "turn": turn, "accepted": accepted, "dead": dead, "dominance": dominance }));
+        self.expect(line, json!({ "turn": turn, "dead": dead, "dominance": dominance }));
         self.expect_state(line);
         let spawned = cells(grid, &line["food_spawned"]);
         let explained = self.world.food.iter().all(|cell| food_before.contains(cell) || spawned.contains(cell));

@@ -28,6 +28,10 @@ impl Direction {
     /// In the order of [`Grid::moves`].
     pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
 
+    pub fn opposite(self) -> Self {
+        Self::ALL[(self as usize + 2) % 4]
+    }
+
     /// The protocol's letter.
     pub fn letter(self) -> &'static str {
         ["n", "e", "s", "w"][self as usize]

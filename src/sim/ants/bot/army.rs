@@ -45,6 +45,7 @@ impl Army {
             roads: Board::empty(grid),
         }
     }
+
     /// Gives out the tasks that come before food.
     pub fn call_up(&mut self, colony: &mut Colony, memory: &mut Memory, weights: &Weights) {
         let enemies = memory.enemies.iter().map(|&cell| (0, cell));
@@ -73,11 +74,8 @@ impl Army {
                     closest = closest.min(hill.distances[enemy]);
                 }
             }
-            self.find_nearest(
-                colony,
-                hill,
-                ((self.intruders.len() - before) as f32 * weights.defenders).round() as usize,
-            );
+            let wanted = (self.intruders.len() - before) as f32 * weights.defenders;
+            self.find_nearest(colony, hill, wanted.round() as usize);
             for &(steps, ant) in &self.nearest {
                 let ant = &mut colony.ants[ant];
                 memory.chart.check_way(ant.cell(), hill);
@@ -93,8 +91,8 @@ impl Army {
         self.nearest.clear();
         if count > 0 {
             let idle = colony.ants.iter().enumerate().filter(|(_, ant)| !ant.busy);
-            self.nearest
-                .extend(idle.map(|(index, ant)| (landmark.distances[ant.cell()], index)).filter(|ant| ant.0 != FAR));
+            let by_distance = idle.map(|(index, ant)| (landmark.distances[ant.cell()], index));
+            self.nearest.extend(by_distance.filter(|&(steps, _)| steps != FAR));
             self.nearest.sort_unstable();
             self.nearest.truncate(count);
         }
@@ -128,8 +126,8 @@ impl Army {
                 continue;
             }
             let crowding = (weights.crowd_handicap * friends as f32 / foes as f32) as u8;
-            self.targets
-                .push((if self.intruders.contains(&enemy) { 0 } else { to_others.saturating_add(crowding) }, enemy));
+            let handicap = if self.intruders.contains(&enemy) { 0 } else { to_others.saturating_add(crowding) };
+            self.targets.push((handicap, enemy));
         }
         self.targets.sort_by_key(|&(handicap, _)| handicap);
         let least = self.targets.first().map_or(0, |&(handicap, _)| handicap);

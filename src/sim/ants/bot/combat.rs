@@ -9,6 +9,7 @@ use super::battle::{Battle, GUESSES, Guesses, MAX_FIGHTERS};
 use super::colony::Colony;
 use super::memory::Memory;
 use crate::rng::Rng;
+use crate::sim::ants::Direction::{East, North, South, West};
 use crate::sim::ants::board::{Board, bits};
 use crate::sim::ants::grid::{Plane, STAY, STEPS, length2};
 use crate::sim::ants::{Briefing, Cell};
@@ -17,17 +18,18 @@ use crate::sim::simd::level;
 pub struct Combat {
     /// Ants further apart than this cannot be in range after a move each.
     reach2: i32,
-    /// The guesses in which an enemy holds, if it moved in the last turn and if it did not; and those in which all charge.
+    /// The guesses in which an enemy holds: if it moved in the last turn, and if it did not.
     holds: [Guesses; 2],
+    /// Those in which all enemies charge.
     charges: Guesses,
     /// The guesses in which an enemy ends on each cell.
     taken: Plane<Guesses>,
-
     danger: Board,
     /// Endangered ants that are in no battle yet.
     waiting: Vec<usize>,
-    /// The current battle's ants, each with the set of its foes; and those foes, each with the offset to its nearest ant.
+    /// The current battle's ants, each with the set of foes within its reach.
     fighters: Vec<(usize, u64)>,
+    /// Its foes, each with the offset to the nearest of those ants.
     foes: Vec<(Cell, [i32; 2])>,
     battle: Battle,
 }
@@ -41,7 +43,6 @@ impl Combat {
             holds: [weights.enemy_holds, weights.still_enemy_holds].map(first),
             charges: first(weights.enemy_charges).reverse_bits(),
             taken: Plane::new(grid, 0),
-
             danger: Board::empty(grid),
             waiting: Vec::new(),
             fighters: Vec::new(),
@@ -55,7 +56,6 @@ impl Combat {
         if memory.enemies.is_empty() {
             return;
         }
-
         memory.chart.flood.within(&memory.enemy_board, self.reach2, &mut self.danger);
         self.waiting.extend((0..colony.cells.len()).filter(|&ant| self.danger.contains(colony.cells[ant])));
         while let Some(first) = self.waiting.pop() {
@@ -63,9 +63,8 @@ impl Combat {
             let (friends, foes) = forces_around(colony.cells[first], colony, memory);
             let crowding = 1.0 + weights.crowd_discount.max(0.0) * friends.saturating_sub(foes) as f32;
             let ant_worth = weights.ant_worth * if army.attacking { weights.attack_worth } else { 1.0 } / crowding;
-            let worth =
-                |&(cell, _): &(Cell, _)| if army.intruders.contains(&cell) { weights.intruder_worth } else { 1.0 };
-            self.battle.reset(ant_worth, self.foes.iter().map(worth), weights);
+            let worth = |cell| if army.intruders.contains(cell) { weights.intruder_worth } else { 1.0 };
+            self.battle.reset(ant_worth, self.foes.iter().map(|(cell, _)| worth(cell)), weights);
             let guesses = self.guess_moves(memory, rng);
             self.add_fighters(&guesses, colony, memory);
             dispatch!(level(), simd => self.battle.settle(simd, colony));
@@ -114,27 +113,28 @@ impl Combat {
         for &foe in &front_first[..self.foes.len()] {
             let (cell, [down, right]) = self.foes[foe];
             let moves = memory.grid.moves(cell);
-            let [stirs, closes, by_rows, _]: [Guesses; 4] = rng.random();
+            // Left to itself, a foe closes in half the time, and otherwise backs off or stays.
+            let [closes, stirs, by_rows]: [Guesses; 3] = rng.random();
             let holds = self.holds[usize::from(memory.old_enemy_board.contains(cell))] & !self.charges;
             let free = !holds & !self.charges;
-            let (charging, straying) = (self.charges | free & stirs, free & !stirs & closes);
+            let (charging, straying) = (self.charges | free & closes, free & !closes & stirs);
             let rows_first =
                 self.charges & (ROW_GAP | if down.abs() > right.abs() { LONGER_GAP } else { 0 }) | free & by_rows;
-            let (vertical, horizontal) = (if down < 0 { 0 } else { 2 }, if right < 0 { 3 } else { 1 });
+            let (vertical, horizontal) = (if down < 0 { North } else { South }, if right < 0 { West } else { East });
             let (can_rows, can_cols) = (if down == 0 { 0 } else { charging }, if right == 0 { 0 } else { charging });
             let attempts = [
                 (vertical, can_rows & rows_first),
                 (horizontal, can_cols),
                 (vertical, can_rows),
-                ((vertical + 2) % STAY, straying & by_rows),
-                ((horizontal + 2) % STAY, straying),
+                (vertical.opposite(), straying & by_rows),
+                (horizontal.opposite(), straying),
             ];
             let mut staying = Guesses::MAX;
-            for (choice, wanted) in attempts.into_iter().filter(|&(choice, _)| !memory.blocked.contains(moves[choice]))
-            {
-                let moving = wanted & staying & !self.taken[moves[choice]];
-                self.taken[moves[choice]] |= moving;
-                guesses[foe][choice] |= moving;
+            for (direction, wanted) in attempts {
+                let to = moves[direction as usize];
+                let moving = if memory.blocked.contains(to) { 0 } else { wanted & staying & !self.taken[to] };
+                self.taken[to] |= moving;
+                guesses[foe][direction as usize] |= moving;
                 staying &= !moving;
             }
             guesses[foe][STAY] = staying;

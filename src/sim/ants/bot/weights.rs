@@ -25,7 +25,7 @@ macro_rules! weights {
 
 weights! {
     /// Towards an ant's first errand.
-    food_pull: f32 = float(1.0, 100.0).log(), 4.0;
+    food_pull: f32 = float(1.0, 300.0).log(), 4.0;
     /// The highest cost, in steps, of an errand.
     food_range: u8 = int(4, 40), 20;
     /// Turns for which food out of sight is still expected to be there.
