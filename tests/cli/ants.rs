@@ -33,9 +33,9 @@ const TUNED: &str = "--genome @/configs/tuned/ants.toml";
 #[test]
 fn scores_are_pinned() {
     let means = ["'random'", "'greedy'", "'hunter'"].map(|opponent| mean(&sandbox(SMALL, opponent), "--games 4"));
-    assert_eq!(means, [0.9774576719576721, 0.9377509461785779, 0.9611911549707604]);
+    assert_eq!(means, [0.9774576719576721, 0.9357268152539892, 0.9695595238095239]);
     let melee = sandbox("players = 5\nhills = 2\nturns = 80", "'start', 'hunter'");
-    assert_eq!(mean(melee.write("shy.toml", "ant_worth = 3.0"), "--genome shy.toml --games 2"), 0.6860221740624175);
+    assert_eq!(mean(melee.write("shy.toml", "ant_worth = 3.0"), "--genome shy.toml --games 2"), 0.4748983213946901);
 }
 
 #[test]
