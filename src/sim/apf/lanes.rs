@@ -1,7 +1,11 @@
 //! Sixteen floats at a time, with only those operations that round alike at every vector level.
 
+use std::ops::{Add, Mul, Sub};
+
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16};
+use fearless_simd::{f32x16, i32x16, mask32x16};
+
+use super::point::Point;
 
 pub const LANES: usize = 16;
 
@@ -25,9 +29,103 @@ impl Lanes {
     }
 }
 
+/// A [`Point`] in each lane.
+#[derive(Clone, Copy)]
+pub struct Points<S: Simd> {
+    pub x: f32x16<S>,
+    pub y: f32x16<S>,
+}
+
+impl<S: Simd> Points<S> {
+    #[inline(always)]
+    pub fn splat(simd: S, point: Point) -> Self {
+        Self { x: f32x16::splat(simd, point.x), y: f32x16::splat(simd, point.y) }
+    }
+
+    #[inline(always)]
+    pub fn load(simd: S, x: &Lanes, y: &Lanes) -> Self {
+        Self { x: x.load(simd), y: y.load(simd) }
+    }
+
+    #[inline(always)]
+    pub fn store(self, x: &mut Lanes, y: &mut Lanes) {
+        x.store(self.x);
+        y.store(self.y);
+    }
+
+    #[inline(always)]
+    pub fn select(mask: mask32x16<S>, if_true: Self, if_false: Self) -> Self {
+        Self { x: mask.select(if_true.x, if_false.x), y: mask.select(if_true.y, if_false.y) }
+    }
+
+    #[inline(always)]
+    pub fn lane(&self, lane: usize) -> Point {
+        Point::new(self.x[lane], self.y[lane])
+    }
+
+    #[inline(always)]
+    pub fn length_squared(self) -> f32x16<S> {
+        self.x * self.x + self.y * self.y
+    }
+
+    /// `self * factor + addend`, in one instruction an axis on all but old processors.
+    #[inline(always)]
+    pub fn mul_add(self, factor: f32x16<S>, addend: Self) -> Self {
+        Self { x: self.x.mul_add_precise(factor, addend.x), y: self.y.mul_add_precise(factor, addend.y) }
+    }
+
+    /// As [`Point::cut_to`].
+    #[inline(always)]
+    pub fn cut_to(self, limit: f32) -> Self {
+        let squared = self.length_squared().max(limit * limit);
+        self * (f32x16::splat(self.x.simd, limit) / squared) * squared.sqrt()
+    }
+}
+
+/// Implements an operator axis by axis.
+macro_rules! each_axis {
+    ($operator:ident, $method:ident, $other:ty) => {
+        impl<S: Simd> $operator<$other> for Points<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: $other) -> Self {
+                Self { x: self.x.$method(other.x), y: self.y.$method(other.y) }
+            }
+        }
+    };
+}
+
+each_axis!(Add, add, Points<S>);
+each_axis!(Add, add, Point);
+each_axis!(Sub, sub, Points<S>);
+each_axis!(Sub, sub, Point);
+
+impl<S: Simd, Factor: SimdInto<f32x16<S>, S>> Mul<Factor> for Points<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: Factor) -> Self {
+        let factor: f32x16<S> = factor.simd_into(self.x.simd);
+        Self { x: self.x * factor, y: self.y * factor }
+    }
+}
+
+/// The lanes in which the mask is true, in order.
 #[inline(always)]
-pub fn length_squared<S: Simd>(x: f32x16<S>, y: f32x16<S>) -> f32x16<S> {
-    x.mul_add_precise(x, y * y)
+pub fn lanes_of<S: Simd>(mask: mask32x16<S>) -> impl Iterator<Item = usize> {
+    let mut bits = mask.to_bitmask();
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then_some(bits.trailing_zeros() as usize % LANES);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}
+
+/// The first lane that holds the least value. None may hold NaN.
+#[inline(always)]
+pub fn least_lane<S: Simd>(values: f32x16<S>) -> usize {
+    lanes_of(values.simd_eq(values.reduce_min())).next().unwrap_or(0)
 }
 
 /// The logarithm of a positive number, to within 0.0001: its exponent plus a minimax polynomial of its mantissa.
@@ -48,8 +146,9 @@ pub fn exp2<S: Simd>(x: f32x16<S>) -> f32x16<S> {
     let x = x.max(-100.0);
     let whole = x + ROUNDER;
     let rest = x - (whole - ROUNDER);
-    let high = rest.mul_add_precise(0.055_171_67, 0.242_611_15).mul_add_precise(rest, 0.693_260_97);
-    let power_of_rest: i32x16<S> = high.mul_add_precise(rest, 0.999_928_06).bitcast();
+    let (low, high) =
+        (rest.mul_add_precise(0.693_260_97, 0.999_928_06), rest.mul_add_precise(0.055_171_67, 0.242_611_15));
+    let power_of_rest: i32x16<S> = high.mul_add_precise(rest * rest, low).bitcast();
     (power_of_rest + (whole.bitcast::<i32x16<S>>() << 23)).bitcast()
 }
 

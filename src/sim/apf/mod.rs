@@ -8,7 +8,7 @@ mod rules;
 use std::marker::PhantomData;
 
 use anyhow::Result;
-use bots::{Bot, Published};
+use bots::{Bot, Foresight, Published};
 use fearless_simd::{Level, Simd, dispatch};
 use rules::{Move, World};
 use serde::Deserialize;
@@ -18,7 +18,7 @@ use super::{Game, Options, Simulator, simd};
 use crate::space::Param;
 
 /// How many games advance side by side.
-const INTERLEAVED: usize = 4;
+const INTERLEAVED: usize = 6;
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -31,11 +31,13 @@ struct Settings {
 enum BotName {
     #[default]
     Published,
+    Foresight,
 }
 
 pub fn open(options: &Options) -> Result<Box<dyn Simulator>> {
     Ok(match options.parse::<Settings>()?.bot {
         BotName::Published => Box::new(Apf::<Published>(PhantomData)),
+        BotName::Foresight => Box::new(Apf::<Foresight>(PhantomData)),
     })
 }
 

@@ -1,8 +1,10 @@
 //! The tunable bots.
 
+mod foresight;
 mod published;
 
 use fearless_simd::Simd;
+pub use foresight::Foresight;
 pub use published::Published;
 
 use super::rules::{Move, View};

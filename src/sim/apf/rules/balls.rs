@@ -5,8 +5,8 @@ use fearless_simd::{f32x16, mask32x16};
 
 use super::patterns::Shot;
 use super::swarm::Swarm;
-use super::{HEIGHT, WIDTH};
-use crate::sim::apf::lanes::{LANES, Lanes, length_squared};
+use super::{Effects, HEIGHT, WIDTH};
+use crate::sim::apf::lanes::{Lanes, Points, least_lane};
 use crate::sim::apf::point::Point;
 
 pub const BALL_SPEED: f32 = 0.12;
@@ -18,13 +18,19 @@ const WEB_PACE: f32 = 0.2;
 
 /// The player as balls meet it in one round.
 pub struct Presence {
-    pub position: Point,
-    /// Balls within this distance die, and normal balls flee. Zero without a weapon.
-    pub aura: f32,
-    pub shielded: bool,
+    position: Point,
+    /// How near a ball must come to meet the player's weapon, shield or body.
+    reach: f32,
+    is_armed: bool,
+    is_shielded: bool,
 }
 
 impl Presence {
+    #[inline]
+    pub fn new(position: Point, effects: Effects) -> Self {
+        Self { position, reach: effects.reach(), is_armed: effects.is_armed(), is_shielded: effects.shield }
+    }
+
     /// Which balls leave the game. Notes in `touched` whether one touches the player or its shield.
     #[inline(always)]
     fn meet<S: Simd>(
@@ -34,23 +40,21 @@ impl Presence {
         awake: mask32x16<S>,
         touched: &mut bool,
     ) -> u64 {
-        let reach: f32 = if self.shielded { 2.0 } else { 1.0 };
         // A weapon reaches further than the shield, so nothing gets through it.
-        let limit = if self.aura > 0.0 { self.aura } else { reach };
-        let near = distance_squared.simd_lt(limit * limit);
+        let near = distance_squared.simd_lt(self.reach * self.reach);
         let met = (expired | near).to_bitmask();
-        if met == 0 || self.aura > 0.0 {
+        if met == 0 || self.is_armed {
             return met;
         }
         let touching = near & awake & !expired;
         *touched |= touching.any_true();
-        if self.shielded { expired | touching } else { expired }.to_bitmask()
+        if self.is_shielded { expired | touching } else { expired }.to_bitmask()
     }
 }
 
 /// A part of the field.
 pub trait Area {
-    fn covers<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> mask32x16<S>;
+    fn covers<S: Simd>(&self, balls: Points<S>) -> mask32x16<S>;
 }
 
 #[derive(Default)]
@@ -59,6 +63,8 @@ pub struct Balls {
     pub normal: Swarm<4>,
     /// x, y, velocity x and y, acceleration x and y, last round, pace left by webs.
     pub special: Swarm<8>,
+    /// How many special balls, at the end of the list, have yet to make their first move.
+    pub just_fired: usize,
 }
 
 impl Balls {
@@ -72,6 +78,7 @@ impl Balls {
         let Shot { position: at, acceleration: curl, .. } = shot;
         let (velocity, last_round) = (shot.velocity * pace, round as f32 + shot.life * (1.0 / pace));
         self.special.push([at.x, at.y, velocity.x, velocity.y, curl.x, curl.y, last_round, pace]);
+        self.just_fired += 1;
     }
 
     /// Slows each ball, once and for good. Special balls live longer with every web.
@@ -88,28 +95,28 @@ impl Balls {
     #[inline(always)]
     pub fn advance<S: Simd>(&mut self, simd: S, round: u32, player: &Presence) -> bool {
         let (now, mut touched) = (round as f32, false);
-        let (player_x, player_y) = (f32x16::splat(simd, player.position.x), f32x16::splat(simd, player.position.y));
+        self.just_fired = 0;
+        let target = Points::splat(simd, player.position);
         self.special.sweep(
             #[inline(always)]
             |[x, y, vx, vy, ax, ay, last_round, _]| {
-                let distance_squared = length_squared(player_x - x.load(simd), player_y - y.load(simd));
-                let expired = last_round.load(simd).simd_lt(now);
-                for (position, velocity, acceleration) in [(x, vx, ax), (y, vy, ay)] {
-                    velocity.store(velocity.load(simd) + acceleration.load(simd));
-                    position.store(position.load(simd) + velocity.load(simd));
-                }
-                player.meet(distance_squared, expired, mask32x16::splat(simd, true), &mut touched)
+                let position = Points::load(simd, x, y);
+                let velocity = Points::load(simd, vx, vy) + Points::load(simd, ax, ay);
+                velocity.store(vx, vy);
+                (position + velocity).store(x, y);
+                let (expired, awake) = (last_round.load(simd).simd_lt(now), mask32x16::splat(simd, true));
+                player.meet((target - position).length_squared(), expired, awake, &mut touched)
             },
         );
-        let approach = if player.aura > 0.0 { -1.0 } else { 1.0 };
+        let approach = if player.is_armed { -1.0 } else { 1.0 };
         self.normal.sweep(
             #[inline(always)]
             |[x, y, born, speed]| {
-                let (dx, dy, born) = (player_x - x.load(simd), player_y - y.load(simd), born.load(simd));
-                let (distance_squared, awake) = (length_squared(dx, dy), born.simd_le(now - WAKING_AGE));
+                let (position, born) = (Points::load(simd, x, y), born.load(simd));
+                let (offset, awake) = (target - position, born.simd_le(now - WAKING_AGE));
+                let distance_squared = offset.length_squared();
                 let step = speed.load(simd) * approach / distance_squared.sqrt();
-                x.store(awake.select(dx.mul_add_precise(step, x.load(simd)), x.load(simd)));
-                y.store(awake.select(dy.mul_add_precise(step, y.load(simd)), y.load(simd)));
+                Points::select(awake, offset.mul_add(step, position), position).store(x, y);
                 player.meet(distance_squared, born.simd_lt(now - BALL_LIFE), awake, &mut touched)
             },
         );
@@ -120,11 +127,11 @@ impl Balls {
     pub fn clear<S: Simd>(&mut self, simd: S, area: &impl Area) {
         self.normal.sweep(
             #[inline(always)]
-            |[x, y, ..]| area.covers(x.load(simd), y.load(simd)).to_bitmask(),
+            |[x, y, ..]| area.covers(Points::load(simd, x, y)).to_bitmask(),
         );
         self.special.sweep(
             #[inline(always)]
-            |[x, y, ..]| area.covers(x.load(simd), y.load(simd)).to_bitmask(),
+            |[x, y, ..]| area.covers(Points::load(simd, x, y)).to_bitmask(),
         );
     }
 
@@ -135,20 +142,18 @@ impl Balls {
         normal.chain(self.special.blocks().iter().map(|[x, y, ..]| (x, y)))
     }
 
-    /// The nearest ball that is at most 2 outside the field.
+    /// The nearest ball that is at most 2 outside the field, or `to` itself if there is none.
     #[inline(always)]
-    pub fn nearest<S: Simd>(&self, simd: S, to: Point) -> Option<Point> {
-        let [mut least, mut best_x, mut best_y] = [f32x16::splat(simd, f32::INFINITY); 3];
+    pub fn nearest<S: Simd>(&self, simd: S, to: Point) -> Point {
+        let (mut least, mut best) = (f32x16::splat(simd, f32::INFINITY), Points::splat(simd, to));
         for (x, y) in self.positions() {
-            let (x, y) = (x.load(simd), y.load(simd));
-            let distance_squared = length_squared(x - to.x, y - to.y);
+            let balls @ Points { x, y } = Points::load(simd, x, y);
+            let distance_squared = (balls - to).length_squared();
             let on_field = x.simd_ge(-2.0) & x.simd_le(WIDTH + 2.0) & y.simd_ge(-2.0) & y.simd_le(HEIGHT + 2.0);
             let nearer = on_field & distance_squared.simd_lt(least);
-            least = nearer.select(distance_squared, least);
-            (best_x, best_y) = (nearer.select(x, best_x), nearer.select(y, best_y));
+            (least, best) = (nearer.select(distance_squared, least), Points::select(nearer, balls, best));
         }
-        let lane = least.simd_eq(least.reduce_min()).to_bitmask().trailing_zeros() as usize % LANES;
-        least[lane].is_finite().then_some(Point::new(best_x[lane], best_y[lane]))
+        best.lane(least_lane(least))
     }
 }
 

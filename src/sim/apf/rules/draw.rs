@@ -35,9 +35,9 @@ impl World {
         }
         self.draw_balls(picture);
         if self.effects.shield {
-            picture.draw(Ink::Hero, ring(self.player, 2.0 - BODY_RADIUS));
+            picture.draw(Ink::Hero, ring(self.player, 2.0));
         }
-        picture.draw(Ink::HeroFaint, disc(self.player, self.effects.aura().max(1.0)));
+        picture.draw(Ink::HeroFaint, disc(self.player, self.effects.reach()));
         picture.draw(Ink::Hero, disc(self.player, BODY_RADIUS));
         picture.caption = self.caption();
     }

@@ -6,17 +6,20 @@ mod heading;
 mod patterns;
 mod spawns;
 mod swarm;
+#[cfg(test)]
+mod tests;
 mod tools;
 mod view;
 mod zones;
 
+pub use balls::{BALL_SPEED, WAKING_AGE};
 use balls::{Balls, Presence};
 pub use draw::stage;
 use fearless_simd::Simd;
 use patterns::Emitter;
 pub use spawns::Warning;
 use spawns::{BallSpawner, WarningSpawner};
-pub use tools::{Effects, Tool, ToolKind};
+pub use tools::{Effects, PICK_UP_DISTANCE, Tool, ToolKind};
 pub use view::View;
 use zones::Zones;
 
@@ -115,8 +118,7 @@ impl World {
     pub fn advance<S: Simd>(&mut self, simd: S) {
         self.landmarks_changed = false;
         self.zones.advance(simd, &mut self.balls);
-        let player = Presence { position: self.player, aura: self.effects.aura(), shielded: self.effects.shield };
-        if self.balls.advance(simd, self.round, &player) {
+        if self.balls.advance(simd, self.round, &Presence::new(self.player, self.effects)) {
             if !self.effects.shield {
                 self.is_dead = true;
                 return;

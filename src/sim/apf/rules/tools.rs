@@ -60,13 +60,20 @@ pub struct Effects {
 }
 
 impl Effects {
-    /// The distance within which the player's weapon kills.
+    /// With a weapon, the player kills the balls that it meets, and normal balls flee.
     #[inline]
-    pub fn aura(&self) -> f32 {
-        match (self.gun, self.blades) {
-            (0, 0) => 0.0,
-            (0, _) => 4.0,
-            _ => 6.0,
+    pub fn is_armed(&self) -> bool {
+        self.gun | self.blades > 0
+    }
+
+    /// The distance at which the player meets a ball.
+    #[inline]
+    pub fn reach(&self) -> f32 {
+        match (self.gun, self.blades, self.shield) {
+            (1.., ..) => 6.0,
+            (_, 1.., _) => 4.0,
+            (.., true) => 2.0,
+            _ => 1.0,
         }
     }
 }

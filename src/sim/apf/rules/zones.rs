@@ -1,12 +1,12 @@
 //! Areas that kill balls: squares, circles, the eater and the sweeper.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, i32x16, mask32x16, u16x32, u32x16};
+use fearless_simd::{i32x16, mask32x16, u16x32, u32x16};
 
 use super::HEIGHT;
 use super::balls::{Area, Balls};
 use super::swarm::Swarm;
-use crate::sim::apf::lanes::length_squared;
+use crate::sim::apf::lanes::Points;
 use crate::sim::apf::point::Point;
 
 pub const EATER_REACH: f32 = 3.5;
@@ -35,8 +35,7 @@ impl Shapes {
         self.records.sweep(
             #[inline(always)]
             |[x, y, vx, vy, _, rounds_left]| {
-                x.store(x.load(simd) + vx.load(simd));
-                y.store(y.load(simd) + vy.load(simd));
+                (Points::load(simd, x, y) + Points::load(simd, vx, vy)).store(x, y);
                 rounds_left.store(rounds_left.load(simd) - 1.0);
                 rounds_left.load(simd).simd_lt(0.0).to_bitmask()
             },
@@ -58,7 +57,7 @@ pub struct Sweeper {
 
 impl Area for Sweeper {
     #[inline(always)]
-    fn covers<S: Simd>(&self, _: f32x16<S>, y: f32x16<S>) -> mask32x16<S> {
+    fn covers<S: Simd>(&self, Points { y, .. }: Points<S>) -> mask32x16<S> {
         y.simd_ge(self.y) & y.simd_le(self.y + SWEEPER_DEPTH)
     }
 }
@@ -92,7 +91,8 @@ impl SquareGrid {
         for [x, y, _, _, reach, _] in squares.records.blocks() {
             let reach = reach.load(simd);
             let side: i32x16<S> = (reach * (2.0 * Self::STEPS_PER_UNIT)).to_int();
-            self.corners.extend_from_slice(Self::pack(x.load(simd) - reach, y.load(simd) - reach).as_array());
+            self.corners
+                .extend_from_slice(Self::pack(Points::load(simd, x, y) - Points { x: reach, y: reach }).as_array());
             self.sides.extend_from_slice((side | (side << 16)).as_array());
         }
         // Copies of the first square fill up the last group.
@@ -105,30 +105,31 @@ impl SquareGrid {
 
     /// Squares stay well inside the grid, so it does no harm that far balls land on its edge.
     #[inline(always)]
-    fn pack<S: Simd>(x: f32x16<S>, y: f32x16<S>) -> i32x16<S> {
-        let x: i32x16<S> = x.mul_add_precise(Self::STEPS_PER_UNIT, 32_768.5).max(0.0).min(65_535.0).to_int();
-        let y: i32x16<S> = y.mul_add_precise(Self::STEPS_PER_UNIT, 32_768.5).max(0.0).min(65_535.0).to_int();
+    fn pack<S: Simd>(Points { x, y }: Points<S>) -> i32x16<S> {
+        let x: i32x16<S> = (x * Self::STEPS_PER_UNIT + 32_768.5).max(0.0).min(65_535.0).to_int();
+        let y: i32x16<S> = (y * Self::STEPS_PER_UNIT + 32_768.5).max(0.0).min(65_535.0).to_int();
         x | (y << 16)
     }
 }
 
 impl Area for SquareGrid {
     #[inline(always)]
-    fn covers<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> mask32x16<S> {
-        let balls: u16x32<S> = Self::pack(x, y).bitcast();
-        let mut least_excess = [u32x16::splat(x.simd, u32::MAX); Self::GROUP];
+    fn covers<S: Simd>(&self, positions: Points<S>) -> mask32x16<S> {
+        let balls: u16x32<S> = Self::pack(positions).bitcast();
+        let simd = balls.simd;
+        let mut least_excess = [u32x16::splat(simd, u32::MAX); Self::GROUP];
         let groups =
             self.corners.as_chunks::<{ Self::GROUP }>().0.iter().zip(self.sides.as_chunks::<{ Self::GROUP }>().0);
         for (corners, sides) in groups {
             for ((least, &corner), &side) in least_excess.iter_mut().zip(corners).zip(sides) {
                 // Below the corner, the difference wraps round to more than any side.
-                let from_corner = balls - i32x16::splat(x.simd, corner).bitcast::<u16x32<S>>();
-                let excess = from_corner.saturating_sub(i32x16::splat(x.simd, side).bitcast::<u16x32<S>>());
+                let from_corner = balls - i32x16::splat(simd, corner).bitcast::<u16x32<S>>();
+                let excess = from_corner.saturating_sub(i32x16::splat(simd, side).bitcast::<u16x32<S>>());
                 *least = (*least).min(excess.bitcast::<u32x16<S>>());
             }
         }
         let [a, b, c, d] = least_excess;
-        a.min(b).min(c.min(d)).simd_eq(0) & !x.is_nan()
+        a.min(b).min(c.min(d)).simd_eq(0) & !positions.x.is_nan()
     }
 }
 
@@ -139,8 +140,8 @@ struct Circle {
 
 impl Area for Circle {
     #[inline(always)]
-    fn covers<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> mask32x16<S> {
-        length_squared(x - self.centre.x, y - self.centre.y).simd_le(self.radius * self.radius)
+    fn covers<S: Simd>(&self, balls: Points<S>) -> mask32x16<S> {
+        (balls - self.centre).length_squared().simd_le(self.radius * self.radius)
     }
 }
 
@@ -159,7 +160,7 @@ impl Zones {
         }
         if let Some(eater) = &mut self.eater {
             if eater.rounds_left.is_multiple_of(8) {
-                eater.position = balls.nearest(simd, eater.position).unwrap_or(eater.position);
+                eater.position = balls.nearest(simd, eater.position);
                 balls.clear(simd, &Circle { centre: eater.position, radius: EATER_REACH });
             }
             eater.rounds_left -= 1;
