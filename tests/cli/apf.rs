@@ -27,7 +27,7 @@ fn signatures_are_pinned() {
     sandbox.write("genome.toml", "haste = 0.1\nmomentum = 0.02");
     let foresight = sandbox.json("eval --config @/configs/apf-foresight.toml --genome genome.toml --seed 1 --games 8");
     let totals = [number(&eval("apf", "--games 64"), "mean") * 64.0, number(&foresight, "mean") * 8.0];
-    assert_eq!(totals.map(f64::round), [0.0, 0.0]);
+    assert_eq!(totals.map(f64::round), [231_000.0, 103_905.0]);
 }
 
 #[test]
