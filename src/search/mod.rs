@@ -10,16 +10,20 @@ mod heat;
 mod mutation;
 mod population;
 mod race;
+mod schedule;
 mod selection;
 mod settings;
+#[cfg(test)]
+mod tests;
 
 use anyhow::{Result, ensure};
 pub use crossover::Crossover;
-use guide::{DEAL, Guide};
+use guide::Guide;
 pub use mutation::Mutation;
-use population::{Member, allowed, by_fitness, even_genomes, mean_score, random_genome};
+use population::{Member, Played, allowed, by_fitness, even_genomes, fits, mean_score, random_genome, worst_score};
 use race::Race;
 use rand::RngExt;
+use schedule::Schedule;
 use selection::Parents;
 pub use selection::Selection;
 use serde::{Deserialize, Serialize};
@@ -84,26 +88,6 @@ pub struct Search {
 }
 
 const MIRROR: f64 = 1.0;
-const GROWTH: f64 = 0.08;
-/// How a generation spends its games.
-struct Schedule {
-    genomes: usize,
-    games_each: usize,
-    /// This many genomes in a row play the same deals.
-    table: usize,
-    race_pairs: usize,
-}
-
-impl Schedule {
-    /// For each of the population's games, in order: its genome and its deal, both counted from 0.
-    fn games(&self) -> impl Iterator<Item = (usize, usize)> {
-        (0..self.genomes.div_ceil(self.table) * self.games_each).flat_map(|deal| {
-            let first = deal / self.games_each * self.table;
-            (first..self.genomes.min(first + self.table)).map(move |genome| (genome, deal))
-        })
-    }
-}
-
 impl Search {
     /// Refuses bad settings, and a budget that is too small for the population.
     pub fn new(space: &Space, settings: &Settings, plan: Plan, seed: u64) -> Result<Self> {
@@ -140,13 +124,11 @@ impl Search {
         Ok(())
     }
 
-    /// Adapts to the new total budget of a run that is extended.
+    /// Adapts to a new total budget: that of a run that is extended, or a better estimate of what its time will buy.
     pub fn replan(&mut self, space: &Space, plan: Plan) {
         if self.settings.check(space, plan).is_ok() {
             self.plan = plan;
         }
-        // The race was run by an answer that will now be replaced.
-        self.race = self.race.take().map(|_| Race::default());
     }
 
     /// The games in a usual generation.
@@ -192,13 +174,18 @@ impl Search {
             played[genome].scores.push(score);
         }
         if let Some(race) = &mut self.race {
-            race.record(race_scores);
+            race.record(progress.spent, race_scores);
         }
-        match &mut self.guide {
-            Some(guide) => self.population = guide.learn(space, &self.home, &played, heat),
-            None => self.replace_all_but_elites(&played, recipe.elites),
+        if let Some(guide) = &mut self.guide {
+            self.population = guide.learn(space, &played, recipe.selection, heat);
+            if guide.has_converged(&played) {
+                let rng = &mut rng::stream(self.seed, "reheating", &[self.generation]);
+                let home = allowed(space, &self.home, || random_genome(space.genes(), rng));
+                guide.reheat(space, &home, recipe.heat.first);
+            }
+        } else {
+            self.replace_all_but_elites(&played, recipe.elites);
         }
-        self.population.sort_by(by_fitness);
         self.generation += 1;
         self.next_deal = last.deal + 1;
         let best = played.iter().filter_map(|genome| mean_score(&genome.scores, None)).reduce(f64::max);
@@ -208,7 +195,7 @@ impl Search {
     /// The positions of the genome recommended so far. It is never a forbidden one.
     pub fn answer(&self, _space: &Space) -> Vec<f64> {
         match &self.guide {
-            Some(guide) if self.race.as_ref().is_none_or(|race| race.favours_answer(guide.lead())) => guide.answer(),
+            Some(guide) if self.race.as_ref().is_none_or(|race| race.favours_answer(guide.claim())) => guide.answer(),
             Some(_) => &self.home,
             None => self.record.as_ref().or(self.population.first()).map_or(&self.home, |best| &best.positions),
         }
@@ -216,24 +203,9 @@ impl Search {
     }
 
     fn schedule(&self, recipe: &Recipe, progress: Progress) -> Schedule {
-        let left = progress.games_left.map_or(usize::MAX, |left| left.try_into().unwrap_or(usize::MAX));
-        let Some(guide) = &self.guide else {
-            let genomes = recipe.population - recipe.elites.min(self.population.len());
-            let genomes = if genomes * recipe.games_per_genome <= left { genomes } else { 0 };
-            return Schedule { genomes, games_each: recipe.games_per_genome, table: 1, race_pairs: 0 };
-        };
-        let advised = || guide.games_per_genome().min(left / recipe.population).max(1);
-        let games_each = self.settings.games_per_genome.unwrap_or_else(advised);
-        let population = if self.settings.population.is_some() {
-            recipe.population
-        } else {
-            recipe.population.max(((guide.held * GROWTH) as usize / games_each / DEAL * DEAL).min(256))
-        };
-        let games = left.min(population * games_each);
-        let race_pairs = self.race.as_ref().map_or(0, |race| race.pairs_wanted(progress.spent, games));
-        match (games - 2 * race_pairs) / games_each {
-            0 => Schedule { genomes: 0, games_each, table: DEAL, race_pairs: 0 },
-            genomes => Schedule { genomes, games_each, table: DEAL, race_pairs },
+        match &self.guide {
+            Some(guide) => Schedule::adaptive(&self.settings, self.plan, guide, self.race.as_ref(), progress),
+            None => Schedule::classic(recipe, self.population.len(), progress),
         }
     }
 
@@ -264,7 +236,7 @@ impl Search {
         if let Some(guide) = &self.guide {
             // No score is trusted twice, so those who survive play again.
             let elites = self.population.iter().take(recipe.elites).map(|elite| elite.positions.clone());
-            children.extend(guide.candidates().chain(elites).take(count));
+            children.extend(guide.contenders().chain(elites).take(count));
         }
         let mut twin = None;
         while children.len() < count {
@@ -275,7 +247,7 @@ impl Search {
                 let mut child = recipe.crossover.child(genes, &parents, rng);
                 match steering {
                     _ if !rng.random_bool(recipe.mutation_rate) => {}
-                    Some(guide) => twin = Some(guide.mutate(&mut child, &parents.centre, rng)).filter(|_| MIRROR > 0.0),
+                    Some(guide) => twin = Some(guide.mutate(&mut child, &parents, rng)).filter(|_| MIRROR > 0.0),
                     None => recipe.mutation.apply(genes, &mut child, heat, rng),
                 }
                 child
@@ -286,32 +258,16 @@ impl Search {
 
     /// Without a model, fitness is a genome's mean score, taken once and kept.
     fn replace_all_but_elites(&mut self, played: &[Played], elites: usize) {
-        let worst = played.iter().flat_map(|genome| genome.scores.iter().flatten().copied()).reduce(f64::min);
+        let failure = worst_score(played).map(|worst| worst.next_down().max(f64::MIN));
         self.population.truncate(elites);
         for genome in played {
-            let fitness = mean_score(&genome.scores, worst.map(|worst| worst.next_down().max(f64::MIN)));
+            let fitness = mean_score(&genome.scores, failure);
             let member = Member { positions: genome.positions.to_vec(), fitness };
             if !genome.failed() && self.record.as_ref().is_none_or(|record| fitness > record.fitness) {
                 self.record = Some(member.clone());
             }
             self.population.push(member);
         }
+        self.population.sort_by(by_fitness);
     }
-}
-
-/// One genome's games in a generation.
-#[derive(Clone, Default)]
-struct Played<'a> {
-    positions: &'a [f64],
-    scores: Vec<Option<f64>>,
-}
-
-impl Played<'_> {
-    fn failed(&self) -> bool {
-        self.scores.contains(&None)
-    }
-}
-
-fn fits(space: &Space, positions: &[f64]) -> bool {
-    positions.len() == space.genes().len() && positions.iter().all(|position| (0.0..=1.0).contains(position))
 }

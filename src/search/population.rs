@@ -22,6 +22,34 @@ pub struct Member {
     pub fitness: Option<f64>,
 }
 
+/// One genome's games in a generation.
+#[derive(Clone, Default)]
+pub struct Played<'a> {
+    pub positions: &'a [f64],
+    pub scores: Vec<Option<f64>>,
+}
+
+impl Played<'_> {
+    pub fn failed(&self) -> bool {
+        self.scores.contains(&None)
+    }
+}
+
+pub fn worst_score(played: &[Played]) -> Option<f64> {
+    played.iter().flat_map(|genome| genome.scores.iter().flatten().copied()).reduce(f64::min)
+}
+
+/// Half the gap between the best and the worst of the genomes' mean scores.
+pub fn score_range(played: &[Played]) -> f64 {
+    let halves = || played.iter().filter_map(|genome| mean_score(&genome.scores, None)).map(|mean| mean / 2.0);
+    halves().reduce(f64::max).zip(halves().reduce(f64::min)).map_or(0.0, |(best, worst)| best - worst)
+}
+
+/// Whether these are the positions of a genome.
+pub fn fits(space: &Space, positions: &[f64]) -> bool {
+    positions.len() == space.genes().len() && positions.iter().all(|position| (0.0..=1.0).contains(position))
+}
+
 /// The best first, and failures last.
 pub fn by_fitness(a: &Member, b: &Member) -> Ordering {
     b.fitness.partial_cmp(&a.fitness).unwrap_or(Ordering::Equal)

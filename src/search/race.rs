@@ -2,21 +2,19 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::stats::Moments;
-
 /// The share of the budget after which the race is run.
 const OPENS_AT: f64 = 0.75;
 /// The share of a generation's games that it takes until it is decided.
 const SHARE: f64 = 0.4;
 /// A lead of this many standard errors decides it.
 const DECISIVE: f64 = 3.0;
-const FEWEST_PAIRS: usize = 6;
+
 /// Older pairs are forgotten, as they were played by older answers.
 const MOST_PAIRS: usize = 2000;
-/// The most that the model's word counts for, in standard errors, so that real games can overrule it.
-const MODEL_WORD: f64 = 2.0;
 /// The evidence that it takes to leave the start values, in standard errors.
-const BURDEN: f64 = 1.0;
+const BURDEN: f64 = 1.7;
+/// The most that the model's claim counts for, so that real games can overrule it.
+const MODEL_WORD: f64 = 3.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Race {
@@ -27,18 +25,22 @@ pub struct Race {
 impl Race {
     /// The pairs of games to play in a generation of this size.
     pub fn pairs_wanted(&self, spent: f64, games: usize) -> usize {
-        let won = self.pairs.len() >= FEWEST_PAIRS && self.lead() >= DECISIVE;
+        let won = self.lead() >= DECISIVE;
         if spent < OPENS_AT || won { 0 } else { ((SHARE * games as f64 / 2.0) as usize).min(MOST_PAIRS) }
     }
 
-    pub fn record(&mut self, scores: &[Option<f64>]) {
+    pub fn record(&mut self, spent: f64, scores: &[Option<f64>]) {
+        // The run was extended, and so the answer that raced will be replaced.
+        if spent < OPENS_AT {
+            self.pairs.clear();
+        }
         self.pairs.extend(scores.as_chunks::<2>().0);
         self.pairs.drain(..self.pairs.len().saturating_sub(MOST_PAIRS));
     }
 
-    /// Whether the answer has earned its place, given the lead that the model claims for it.
-    pub fn favours_answer(&self, claimed: f64) -> bool {
-        self.lead() + claimed.min(MODEL_WORD) > BURDEN
+    /// Whether the answer has earned its place, given what the model claims for it.
+    pub fn favours_answer(&self, claim: f64) -> bool {
+        self.lead() + claim.clamp(0.0, MODEL_WORD) > BURDEN
     }
 
     /// The answer's lead in standard errors. A failure loses by the widest gap seen.
@@ -47,7 +49,8 @@ impl Race {
         let widest = self.pairs.iter().filter_map(gap).map(f64::abs).fold(f64::MIN_POSITIVE, f64::max);
         let finished = |score: Option<f64>| f64::from(score.is_some());
         let lead = |pair| gap(pair).map_or(finished(pair[0]) - finished(pair[1]), |gap| gap / widest);
-        let leads: Moments = self.pairs.iter().map(lead).collect();
-        if leads.count < 2 { leads.mean } else { leads.mean / leads.standard_error().max(1e-9) }
+        let leads = || self.pairs.iter().map(lead);
+        // Unlike Student's t, this stays modest for a few pairs that happen to agree.
+        leads().sum::<f64>() / leads().map(|lead| lead * lead).sum::<f64>().sqrt().max(f64::MIN_POSITIVE)
     }
 }

@@ -10,21 +10,22 @@ use super::guide::DEAL;
 use super::heat::Heat;
 use super::mutation::Mutation;
 use super::selection::Selection;
-use crate::space::{Grain, Space};
+use crate::space::{Gene, Grain, Space};
 use crate::text::KeyError;
 
 const MAX_POPULATION: usize = 100_000;
 /// Bounds the memory of a generation's trials, each of which holds every gene.
-const MAX_GENES_PER_GENERATION: usize = 50_000_000;
+const MAX_GENES_PER_GENERATION: usize = 20_000_000;
 const MAX_GAMES_PER_GENERATION: usize = 5_000_000;
-const MAX_CHOICES: usize = 50_000;
+
 const MAX_HEAT: f64 = 1e6;
 
 /// The adaptive population, as a multiple of the root of the budget.
 const POPULATION_PER_ROOT: f64 = 0.8;
-const LARGEST_DEFAULT_POPULATION: usize = 256;
+pub const LARGEST_FITTED_POPULATION: usize = 256;
 /// The population is sized for this many games when the plan names only generations.
 const USUAL_GAMES: u64 = 10_000;
+const SMALL: f64 = 500.0;
 const LAST_HEAT: f64 = 0.7;
 
 /// A full set of choices for the other keys.
@@ -79,6 +80,16 @@ pub struct Recipe {
     pub heat: Heat,
 }
 
+/// A genome's size in memory, in genes. The model has four terms for a number, and one for each value of a choice.
+pub fn width(genes: usize, values: usize) -> usize {
+    (genes + values / 4).max(1)
+}
+
+/// The limit on a generation's games.
+pub fn most_games(width: usize) -> usize {
+    MAX_GAMES_PER_GENERATION.min(MAX_GENES_PER_GENERATION / width)
+}
+
 impl Settings {
     pub(super) fn recipe(&self, plan: Plan) -> Recipe {
         let preset = self.preset.unwrap_or_default();
@@ -108,8 +119,10 @@ impl Settings {
 
     /// Whole deals if the budget allows, and twice as many genomes as elites.
     fn fitted_population(&self, genomes: u64) -> usize {
-        let deals = (POPULATION_PER_ROOT * (genomes as f64).sqrt() / DEAL as f64).round().max(2.0) as usize;
-        let fitted = (deals * DEAL).min(LARGEST_DEFAULT_POPULATION).min((genomes as usize / 6).max(2) * 2);
+        let deals = (POPULATION_PER_ROOT * (genomes as f64).sqrt() / DEAL as f64)
+            .round()
+            .max(if (genomes as f64) < SMALL { 1.0 } else { 2.0 }) as usize;
+        let fitted = (deals * DEAL).min(LARGEST_FITTED_POPULATION).min((genomes as usize / 6).max(2) * 2);
         fitted.min(genomes.max(1) as usize).max((2.0 * self.elite.unwrap_or(0.0)) as usize)
     }
 
@@ -136,19 +149,13 @@ impl Settings {
         let advice = format!("must be a share below 1, or a count below the population of {population}");
         require(self.elite.is_none_or(whole), "elite", &advice)?;
 
-        let genes = space.genes().len();
-        let most = MAX_GAMES_PER_GENERATION.min(MAX_GENES_PER_GENERATION / genes.max(1));
+        let values = |gene: &Gene| if let Grain::Choices(count) = gene.grain { count } else { 0 };
+        let most = most_games(width(space.genes().len(), space.genes().iter().map(values).sum()));
         let advice = format!(
-            "{population} genomes of {games_per_genome} games each are over the limit, \
-             which with {genes} parameters is {most} games in a generation"
+            "a population of {population} with {games_per_genome} games for each genome is over the limit, \
+             which with these parameters is {most} games in a generation"
         );
-        require(population.saturating_mul(games_per_genome) <= most, self.size_key(), &advice)?;
-
-        let choices = space.genes().iter().map(|gene| if let Grain::Choices(count) = gene.grain { count } else { 0 });
-        if choices.sum::<usize>() > MAX_CHOICES {
-            return Err(KeyError::at(&["params"], format!("over the limit of {MAX_CHOICES} choices in all")));
-        }
-        Ok(())
+        require(population.saturating_mul(games_per_genome) <= most, self.size_key(), &advice)
     }
 
     /// Refuses a budget that would not pay for the first generation.
@@ -159,8 +166,8 @@ impl Settings {
             Some(games) if games < least => Err(KeyError::at(
                 &["search", self.size_key()],
                 format!(
-                    "a budget of {games} games is too small for a population of {population} with \
-                     {games_per_genome} for each genome; the least that would do is {least} games"
+                    "a budget of {games} games is too small for a population of {population} at {games_per_genome} \
+                     games a genome; the least that would do is {least} games"
                 ),
             )),
             _ => Ok(()),

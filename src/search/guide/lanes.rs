@@ -64,3 +64,8 @@ pub fn combine(a: &[Lanes], b: &[Lanes], combine: impl Fn(f32, f32) -> f32) -> C
 pub fn map(column: &[Lanes], change: impl Fn(f32) -> f32) -> Column {
     combine(column, column, |value, _| change(value))
 }
+
+pub fn sum_of_squares<'a>(tables: usize, columns: impl IntoIterator<Item = &'a Column>) -> Column {
+    let zeros = vec![[0.0; DEAL]; tables];
+    columns.into_iter().fold(zeros, |sum, column| combine(&sum, column, |sum, value| sum + value * value))
+}

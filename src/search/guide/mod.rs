@@ -1,104 +1,316 @@
-//! The adaptive preset's guide: it pools games in a model, and from it gives fitness, mutation and the answer.
+//! The adaptive preset's guide. It pools games in a model, which gives each genome its fitness, shapes the mutation
+//! and names the answer.
 
+mod answer;
 mod archive;
 mod bumps;
 mod lanes;
 mod model;
+mod odds;
 mod reach;
 mod regression;
+mod summit;
+mod thermostat;
 mod warp;
 
-use archive::Table;
+use answer::{Answer, Test};
+use archive::Archive;
+use bumps::Slice;
 pub use lanes::DEAL;
-use lanes::{Column, add_scaled, map, total};
-use model::{Effect, Model};
-use nalgebra::{DMatrix, DVector};
+use lanes::{Lanes, sum_of_squares, total};
+use model::Model;
+use nalgebra::DMatrix;
+use odds::Odds;
 use rand::RngExt;
-use reach::{Reach, along_axes, axes_of};
+use reach::Reach;
 use serde::{Deserialize, Serialize};
+use summit::{Summit, Ties};
+use thermostat::{GROW, Thermostat, WIDEST, Warmth};
 
 use super::mutation::normal;
-use super::population::{Member, approach, bin_middle, bin_of};
-use super::{Played, fits};
+use super::population::{Member, Played, approach, by_fitness, fits, score_range};
+use super::selection::{Parents, Selection};
+use super::settings::width;
 use crate::rng::Rng;
 use crate::space::{Gene, Grain, Space};
 
-/// With more numbers than this, each moves by itself.
+/// With more numbers than this, each moves by itself, so that the cost stays linear.
 const MOST_LINKED: usize = 32;
-const START_REACH: f64 = 0.15;
-const INHERITED: f64 = 0.45;
-const OWN_SCORE: f64 = 0.25;
-const NEAR: f64 = 1.7;
-const NEAR_POWER: f64 = 3.0;
-const COST: f64 = 0.08;
-const COST_GAMES: f64 = 0.5;
-const BUMPS: f64 = 1.0;
-const REFLECT: f64 = 0.0;
-const TRACE: f64 = 0.0;
-const IDLE: f64 = 0.6;
-const PACE_BEST: f64 = 0.6;
-
-const CHILL: f64 = 0.4;
-const CHILL_BAR: f64 = 0.2;
-const CHILL_MOST: f64 = 3.0;
-const WIDEST_HEAT: f64 = 0.3;
-const WIDEST_GAMES: f64 = 0.1;
-const CHILL_WIDE: f64 = 1.5;
-const WALL: f64 = 0.6;
-const FLARE: f64 = 1.5;
-const ROUGH_GENE: f64 = 0.3;
-const ROUGH_CAP: f64 = 0.06;
-const SCALES: f64 = 0.0;
+/// The first standard deviation of a gene with and without a start value, as a share of its range.
+const START_REACH: f64 = 0.07;
 const FIRST_REACH: f64 = 0.19;
-const PARENTS: f64 = 0.5;
-
-const PACE: f64 = 0.55;
-const HOME_FADE: f64 = 0.894;
-const DOUBT_REACH: f64 = 0.3;
-const COST_GENES: f64 = 0.3;
-const ROUGH: f64 = 0.2;
-const RATE: f64 = 0.224;
-const SHRINK: f64 = 0.502;
-const GROW: f64 = 1.3;
-const STRETCH: f64 = 0.2;
-const DOUBT: f64 = 1.646;
-const ANCHOR: f64 = 0.3;
-const HOME: f64 = 0.473;
-const STRIDE: f64 = 1.017;
-const CHOICE_DOUBT: f64 = 1.5;
-const CHOICE_FLOOR: f64 = 0.02;
-const FORGOTTEN: f64 = 0.01;
-const AGE: f64 = 0.08;
+/// A mutated child keeps this share of its offset from its parents' centre.
+const INHERITED: f64 = 0.45;
+/// The share of fitness that is a genome's own score rather than the model's value for it.
+const OWN_SCORE: f64 = 0.25;
+/// The tie to home is first this strong, and that guess counts as much as this many genes do.
+const HOME: f64 = 0.6;
+const HOME_GENES: f64 = 4.0;
+/// How fast games fade for each archive's worth of new ones: always, for each unit of roughness, and at most.
 const AGE_BASE: f64 = 0.15;
+const AGE: f64 = 0.15;
 const AGE_MOST: f64 = 1.5;
-const STALE: f64 = 0.431;
-const MOST_TABLES: usize = 4096 / DEAL;
-const MOST_CELLS: usize = 4_000_000;
+/// Limits on the archive. It also has room for three generations, up to four times the first limit.
+const MOST_GENOMES: usize = 4096;
+const MOST_POSITIONS: usize = 4_000_000;
+/// A search has converged when a gene's reach is this narrow, and scores differ by this share of what they once did.
+const CONVERGED: f64 = 3e-5;
+/// An answer this near to a bound, in standard deviations of the mutation, is put on it.
+const AT_BOUND: f64 = 0.2;
+const START_SPREAD: f64 = 0.06;
+const BUMPS: f64 = 1.0;
+const FILL: f64 = 1.5;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Guide {
-    tables: Vec<Table>,
+    climb: Climb,
+    answer: Answer,
+}
+
+/// All that is forgotten when the search begins again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Climb {
+    archive: Archive,
+    /// The games in the archive, each counted by its weight.
+    evidence: f64,
     reaches: Vec<Reach>,
-    /// For each gene that is a choice, the cumulative odds of its values.
-    odds: Vec<(usize, Vec<f64>)>,
-    /// The model's best genome, around which children are placed.
+    odds: Vec<Odds>,
+    thermostat: Thermostat,
+    home: Vec<f64>,
+    /// How near home the best genome seems to lie: an inverse variance, in first reaches.
+    homing: f64,
+    /// How clearly the model says that home is not the top, in standard errors.
+    claim: f64,
+    /// The model's best genome, around which mutation places children.
     summit: Vec<f64>,
-    best: Vec<f64>,
-    answer: Vec<f64>,
-    lead: f64,
-    chill: f64,
-    near: f64,
-    pub held: f64,
-    wary: bool,
-    games_per_genome: usize,
+    widest_scores: f64,
+}
+
+impl Guide {
+    pub fn new(space: &Space, home: &[f64], heat: f64) -> Self {
+        Self { climb: Climb::new(space, home, heat, Thermostat::default()), answer: Answer::new(home) }
+    }
+
+    pub fn fits(&self, space: &Space) -> bool {
+        let (climb, (sets, choices)) = (&self.climb, arrange(space));
+        let genomes = [&climb.home, &climb.summit, &self.answer.holder, &self.answer.challenger];
+        genomes.iter().all(|genome| fits(space, genome))
+            && climb.reaches.iter().map(|reach| &reach.genes).eq(&sets)
+            && climb.reaches.iter().all(Reach::is_sound)
+            && climb.odds.iter().map(|odds| (odds.gene, odds.count())).eq(choices)
+            && climb.archive.fits(space)
+            && climb.thermostat.is_sound()
+    }
+
+    pub fn answer(&self) -> &[f64] {
+        &self.answer.holder
+    }
+
+    /// The genomes that must lead the next generation.
+    pub fn contenders(&self) -> impl Iterator<Item = Vec<f64>> {
+        self.answer.contenders()
+    }
+
+    pub fn claim(&self) -> f64 {
+        self.climb.claim
+    }
+
+    pub fn width(&self) -> usize {
+        self.climb.width()
+    }
+
+    /// How many games the model rests on.
+    pub fn evidence(&self) -> f64 {
+        self.climb.evidence
+    }
+
+    /// The games for each genome at which the archive can hold all that is still of use.
+    pub fn games_per_genome(&self) -> usize {
+        (FILL * self.climb.evidence / (self.climb.capacity() * DEAL) as f64).ceil() as usize
+    }
+
+    /// Moves those genes of a first genome that have a start value, but no first range, to near that value.
+    pub fn gather_round_starts(&self, genes: &[Gene], genome: &mut [f64], rng: &mut Rng) {
+        let mut near = self.climb.home.clone();
+        self.climb.reaches.iter().for_each(|reach| reach.displace(&mut near, || normal(rng)));
+        for ((gene, at), near) in genes.iter().zip(genome).zip(near) {
+            let drawn_freely = matches!(gene.grain, Grain::Choices(_)) && rng.random();
+            if gene.start.is_some() && gene.init.is_none() && !drawn_freely {
+                *at = near.clamp(0.0, 1.0);
+            }
+        }
+    }
+
+    /// Mutates a child, and gives its twin: the two lie on opposite sides of the summit.
+    pub fn mutate(&self, child: &mut [f64], parents: &Parents, rng: &mut Rng) -> Vec<f64> {
+        let Climb { reaches, odds, summit, .. } = &self.climb;
+        let inherited = child.iter().zip(&parents.centre).map(|(at, centre)| INHERITED * (at - centre));
+        let mut offset: Vec<f64> = inherited.collect();
+        let fresh = 1.0 - INHERITED * INHERITED;
+        reaches.iter().for_each(|reach| reach.displace(&mut offset, || fresh.sqrt() * normal(rng)));
+        let mut twin = child.to_vec();
+        for (genome, side) in [(child, 1.0), (&mut twin[..], -1.0)] {
+            for reach in reaches {
+                reach.genes.iter().for_each(|&gene| genome[gene] = summit[gene] + side * offset[gene]);
+                reach.confine(genome);
+            }
+            for odds in odds {
+                if rng.random_bool(fresh) {
+                    genome[odds.gene] = odds.draw(rng);
+                }
+            }
+        }
+        twin
+    }
+
+    /// Learns from a generation, and gives its genomes with their fitness, the best first.
+    pub fn learn(&mut self, space: &Space, played: &[Played], selection: Selection, heat: f64) -> Vec<Member> {
+        let climb = &mut self.climb;
+        let (weights, first) = climb.remember(space, played);
+        let model = Model::fit(&climb.archive, &weights, &climb.reaches, &climb.odds, &climb.summit);
+        let rate = |own: f64| -> Vec<f64> {
+            let Some(model) = &model else { return vec![0.0; played.len()] };
+            let genomes = model.predicted.as_flattened().iter().zip(model.residuals.as_flattened()).skip(first);
+            genomes.map(|(&value, &residual)| f64::from(value) + own * f64::from(residual)).collect()
+        };
+        let member = |(genome, fitness): (&Played, f64)| Member {
+            positions: genome.positions.to_vec(),
+            fitness: (!genome.failed()).then_some(fitness),
+        };
+        let mut members: Vec<Member> = played.iter().zip(rate(OWN_SCORE)).map(member).collect();
+        members.sort_by(by_fitness);
+
+        let challenger = if let Some(model) = &model {
+            let games_each = played[0].scores.len();
+            let share = ((played.len() * games_each) as f64 / climb.evidence).min(1.0);
+            let warmth = climb.thermostat.adjust(model, heat, played.len(), games_each, share);
+            let slices = climb.follow(space, model, &Parents::select(selection, &members).centre, &warmth);
+            climb.archive.fade(libm::exp(-share * (AGE_BASE + AGE * model.roughness).min(AGE_MOST)));
+            let mut best = climb.summit.clone();
+            if BUMPS > 0.0 {
+                bumps::climb(&mut best, &slices, &climb.archive, &weights, &model.residuals);
+            }
+            for &Slice { gene, deviation, .. } in &slices {
+                let bound = best[gene].round();
+                let wanted = if (best[gene] - bound).abs() < AT_BOUND * deviation { bound } else { best[gene] };
+                // Beyond the played positions there may be a cliff.
+                best[gene] = climb.archive.within_played(gene, wanted);
+            }
+            approach(space, &climb.summit, &best)
+        } else {
+            climb.widen(space);
+            self.answer.challenger.clone()
+        };
+        self.answer.update(played, &rate(0.0), challenger);
+        members
+    }
+
+    /// Whether this generation shows that there is no noise and nothing more to gain nearby.
+    pub fn has_converged(&mut self, played: &[Played]) -> bool {
+        let climb = &mut self.climb;
+        let range = played.chunks(DEAL).map(score_range).fold(0.0, f64::max);
+        climb.widest_scores = climb.widest_scores.max(range);
+        let narrow = |reach: &Reach| (0..reach.genes.len()).any(|row| reach.deviation(row) < CONVERGED);
+        played.len() >= DEAL && range < CONVERGED * climb.widest_scores && climb.reaches.iter().any(narrow)
+    }
+
+    /// Begins again from another home, and keeps the answer until a better one is found.
+    pub fn reheat(&mut self, space: &Space, home: &[f64], heat: f64) {
+        // A wide mutation would lead to the same summit again.
+        self.climb = Climb::new(space, home, heat, Thermostat::chilled());
+        self.answer.require(Test::BeatHolder);
+    }
+}
+
+impl Climb {
+    fn new(space: &Space, home: &[f64], heat: f64, thermostat: Thermostat) -> Self {
+        let (sets, choices) = arrange(space);
+        let deviation = |gene: usize| (first_reach(&space.genes()[gene]) * heat).min(thermostat.widest());
+        Self {
+            archive: Archive::default(),
+            evidence: 0.0,
+            reaches: sets.into_iter().map(|genes| Reach::new(genes, deviation)).collect(),
+            odds: choices.into_iter().map(|(gene, count)| Odds::even(gene, count)).collect(),
+            thermostat,
+            claim: 0.0,
+            home: home.to_vec(),
+            homing: HOME,
+            summit: home.to_vec(),
+            widest_scores: 0.0,
+        }
+    }
+
+    /// The tables that the archive may hold.
+    fn capacity(&self) -> usize {
+        MOST_GENOMES.min(MOST_POSITIONS / self.width()).div_ceil(DEAL)
+    }
+
+    fn width(&self) -> usize {
+        width(self.summit.len(), self.odds.iter().map(Odds::count).sum())
+    }
+
+    /// Archives a generation. Gives the weights of all archived genomes, and the index of the first new one.
+    fn remember(&mut self, space: &Space, played: &[Played]) -> (Vec<Lanes>, usize) {
+        let fresh = self.archive.add(space, played);
+        let offsets: Vec<_> =
+            self.reaches.iter().flat_map(|reach| reach.offsets(&self.archive, &self.summit)).collect();
+        let distances = sum_of_squares(self.archive.tables.len(), &offsets);
+        let room = (3 * fresh).clamp(self.capacity(), 4 * self.capacity()).saturating_sub(fresh);
+        let weights = self.archive.weigh_and_forget(&distances, offsets.len(), fresh, room);
+        self.evidence = weights.iter().map(total).sum();
+        let first = (weights.len() - fresh) * DEAL;
+        (weights, first)
+    }
+
+    /// Moves the summit, and refits the mutation around it. Gives the hill's slice along each continuous gene.
+    fn follow(&mut self, space: &Space, model: &Model, parents: &[f64], warmth: &Warmth) -> Vec<Slice> {
+        let genes = space.genes();
+        let spreads: Vec<f64> = genes.iter().map(|gene| first_reach(gene).max(START_SPREAD)).collect();
+        let precisions: Vec<f64> = spreads.iter().map(|spread| self.homing / (spread * spread)).collect();
+        let ties = Ties { last: &self.summit, parents, home: &self.home, precisions: &precisions };
+        let (mut next, mut slices) = (self.summit.clone(), Vec::new());
+        let (mut freedom, mut distance) = (HOME_GENES, HOME_GENES / HOME);
+        for (reach, hill) in self.reaches.iter_mut().zip(&model.hills) {
+            let Some(summit) = Summit::find(model, hill, reach, &ties) else { continue };
+            freedom += summit.freedom;
+            for (row, &gene) in reach.genes.iter().enumerate() {
+                next[gene] = summit.positions[row];
+                let strayed = (next[gene] - self.home[gene]) / spreads[gene];
+                distance += strayed * strayed;
+                if genes[gene].grain == Grain::Continuous {
+                    let curvature = reach.unit(row).dot(&(&summit.stiffness * reach.unit(row)));
+                    slices.push(Slice { gene, deviation: reach.deviation(row), curvature });
+                }
+            }
+            if let Some(covariance) = warmth.covariance(hill, reach, &summit, &reach.between(&self.summit, &next)) {
+                reach.reshape(genes, &covariance, warmth.widest);
+            }
+        }
+        for (odds, effects) in self.odds.iter_mut().zip(&model.effects) {
+            next[odds.gene] = odds.follow(&genes[odds.gene], effects, self.summit[odds.gene]);
+        }
+        // MacKay's update for the evidence, as in the regression.
+        self.homing = freedom / distance;
+        self.claim = model.claim_against(&self.home, &self.reaches, &self.odds);
+        self.summit = approach(space, &self.summit, &next);
+        slices
+    }
+
+    /// Where all scores are alike, only a wider mutation can find a difference.
+    fn widen(&mut self, space: &Space) {
+        for reach in &mut self.reaches {
+            let size = reach.genes.len();
+            reach.reshape(space.genes(), &(DMatrix::identity(size, size) * GROW * GROW), 2.0 * WIDEST);
+        }
+    }
 }
 
 fn first_reach(gene: &Gene) -> f64 {
-    let uniform = |[low, high]: [f64; 2]| (high - low) / 12f64.sqrt();
-    gene.step.or(gene.init.map(uniform)).or(gene.start.map(|_| START_REACH)).unwrap_or(FIRST_REACH)
+    let uniform = gene.init.map(|[low, high]| (high - low) / 12f64.sqrt());
+    gene.step.or(uniform).unwrap_or(if gene.start.is_some() { START_REACH } else { FIRST_REACH }).min(1.0)
 }
 
-/// The numbers that move together, and each choice with its count of values.
+/// The sets of numbers that move together, and each choice with its count of values.
 fn arrange(space: &Space) -> (Vec<Vec<usize>>, Vec<(usize, usize)>) {
     let (mut linked, mut sets, mut choices) = (Vec::new(), Vec::new(), Vec::new());
     for (index, gene) in space.genes().iter().enumerate() {
@@ -111,349 +323,4 @@ fn arrange(space: &Space) -> (Vec<Vec<usize>>, Vec<(usize, usize)>) {
     let together = if linked.len() <= MOST_LINKED { MOST_LINKED } else { 1 };
     sets.extend(linked.chunks(together).map(<[usize]>::to_vec));
     (sets, choices)
-}
-
-impl Guide {
-    pub fn new(space: &Space, home: &[f64], heat: f64) -> Self {
-        let (sets, choices) = arrange(space);
-        let deviation = |gene: usize| first_reach(&space.genes()[gene]).min(1e9) * heat;
-        Self {
-            tables: Vec::new(),
-            reaches: sets.into_iter().map(|genes| Reach::new(genes, deviation)).collect(),
-            odds: choices.iter().map(|&(gene, count)| (gene, (1..=count).map(|sum| sum as f64).collect())).collect(),
-            summit: home.to_vec(),
-            best: home.to_vec(),
-            answer: home.to_vec(),
-            lead: 0.0,
-            chill: 0.0,
-            near: reach::widest(),
-            held: 0.0,
-            wary: false,
-            games_per_genome: 1,
-        }
-    }
-
-    pub fn fits(&self, space: &Space) -> bool {
-        let (sets, choices) = arrange(space);
-        self.reaches.iter().map(|reach| &reach.genes).eq(&sets)
-            && self.reaches.iter().all(Reach::is_sound)
-            && self.odds.iter().map(|(gene, odds)| (*gene, odds.len())).eq(choices)
-            && self.tables.iter().all(|table| table.fits(space))
-            && fits(space, &self.summit)
-            && fits(space, &self.answer)
-            && (1..=1024).contains(&self.games_per_genome)
-    }
-
-    pub fn answer(&self) -> &[f64] {
-        &self.answer
-    }
-
-    /// How many standard errors the model puts the answer ahead of where the search began.
-    pub fn lead(&self) -> f64 {
-        self.lead
-    }
-
-    pub fn games_per_genome(&self) -> usize {
-        self.games_per_genome
-    }
-
-    /// Genomes that must play before they can become the answer.
-    pub fn candidates(&self) -> impl Iterator<Item = Vec<f64>> {
-        self.wary.then(|| self.summit.clone()).into_iter()
-    }
-
-    /// Moves the genes of a first genome that have a start value, but no first range, to near that value.
-    pub fn gather_round_starts(&self, genes: &[Gene], genome: &mut [f64], rng: &mut Rng) {
-        let mut near = self.summit.clone();
-        self.reaches.iter().for_each(|reach| reach.displace(&mut near, || normal(rng)));
-        for ((gene, at), near) in genes.iter().zip(genome).zip(near) {
-            let stays = matches!(gene.grain, Grain::Choices(_)) && rng.random();
-            if gene.start.is_some() && gene.init.is_none() && !stays {
-                *at = near.clamp(0.0, 1.0);
-            }
-        }
-    }
-
-    /// Mutates a child, and gives its twin, which lies opposite it.
-    pub fn mutate(&self, child: &mut [f64], parents_centre: &[f64], rng: &mut Rng) -> Vec<f64> {
-        let mut offset: Vec<f64> =
-            child.iter().zip(parents_centre).map(|(at, centre)| INHERITED * (at - centre)).collect();
-        let fresh = (1.0 - INHERITED * INHERITED).sqrt();
-        self.reaches.iter().for_each(|reach| reach.displace(&mut offset, || fresh * normal(rng)));
-        let scale = 1.0 + SCALES * (rng.random::<f64>() * 2.0 - 1.0);
-        let mut twin = child.to_vec();
-        for (genome, side) in [(child, scale), (&mut twin[..], -scale)] {
-            for &gene in self.reaches.iter().flat_map(|reach| &reach.genes) {
-                genome[gene] = self.summit[gene] + side * offset[gene];
-            }
-            self.reaches.iter().for_each(|reach| reach.confine(genome, 1.0 + REFLECT));
-            for (gene, odds) in &self.odds {
-                if !rng.random_bool(INHERITED * INHERITED) {
-                    let ticket = rng.random::<f64>() * odds[odds.len() - 1];
-                    let option = odds.partition_point(|&sum| sum <= ticket).min(odds.len() - 1);
-                    genome[*gene] = bin_middle(option, odds.len());
-                }
-            }
-        }
-        twin
-    }
-
-    /// Learns from a generation, and gives its genomes their fitness.
-    pub(super) fn learn(&mut self, space: &Space, home: &[f64], played: &[Played], heat: f64) -> Vec<Member> {
-        let fresh = played.len().div_ceil(DEAL);
-        self.tables.extend(played.chunks(DEAL).map(|table| Table::new(space, table)));
-        let weights = self.weigh_and_forget(fresh);
-        let choices: Vec<(usize, usize)> = self.odds.iter().map(|(gene, odds)| (*gene, odds.len())).collect();
-        let model = Model::fit(&self.tables, &weights, &self.reaches, &choices, &self.summit);
-        let first = (self.tables.len() - fresh) * DEAL;
-        let member = |(index, genome): (usize, &Played)| {
-            let fitness = model.as_ref().map_or(0.0, |model| {
-                let [predicted, own] = [&model.predicted, &model.residuals].map(|c| c.as_flattened()[first + index]);
-                f64::from(predicted) + OWN_SCORE * f64::from(own)
-            });
-            Member { positions: genome.positions.to_vec(), fitness: (!genome.failed()).then_some(fitness) }
-        };
-        let members: Vec<Member> = played.iter().enumerate().map(member).collect();
-        let tried = self.summit.clone();
-        if let Some(model) = &model {
-            let old = self.tables.len() - fresh;
-            let sq = map(&model.residuals, |r| r * r);
-            let local = sq[old..].iter().map(total).sum::<f64>() / played.len() as f64;
-            let share = (played.len() as f64 / self.held).min(1.0);
-            let decay = libm::exp(-share * (AGE_BASE + AGE * model.roughness).min(AGE_MOST));
-            for (i, table) in self.tables.iter_mut().enumerate() {
-                let own = lanes::dot(&sq[i..=i], &weights[i..=i]) / total(&weights[i]).max(1e-30);
-                table.trust *= decay * libm::pow((2.0 * local / own.max(1e-30)).min(1.0), STALE);
-            }
-            let mut ranked = members.clone();
-            ranked.sort_by(super::by_fitness);
-            self.follow(space, home, model, heat, &ranked, &weights);
-        }
-        self.wary |= played.iter().any(Played::failed);
-        if !self.wary {
-            self.answer = self.best.clone();
-        } else if played[0].positions == tried && !played[0].failed() {
-            self.answer = tried;
-        } else if let Some(best) = members.iter().min_by(|a, b| super::by_fitness(a, b)).filter(|m| m.fitness.is_some())
-        {
-            self.answer = best.positions.clone();
-        }
-        members
-    }
-
-    /// Weights each game by its nearness to the population, and drops the tables that matter least.
-    fn weigh_and_forget(&mut self, fresh: usize) -> Column {
-        let mut radius = vec![[0.0; DEAL]; self.tables.len()];
-        for offset in self.reaches.iter().flat_map(|reach| reach.offsets(&self.tables, &self.summit)) {
-            add_scaled(&mut radius, 1.0, &map(&offset, |z| z * z));
-        }
-        for &gene in self.reaches.iter().flat_map(|reach| &reach.genes) {
-            let column: Column = self.tables.iter().map(|table| table.genes[gene]).collect();
-            let at = self.summit[gene] as f32;
-            add_scaled(
-                &mut radius,
-                -IDLE / (self.near * self.near),
-                &map(&column, |x| if x < 0.0 { 0.0 } else { (x - at) * (x - at) }),
-            );
-        }
-        let radius = map(&radius, |r| r.max(0.0));
-        let old = self.tables.len() - fresh;
-        let numbers: usize = self.reaches.iter().map(|reach| reach.genes.len()).sum();
-        let count: usize = self.tables[old..].iter().map(|table| table.scores.len()).sum();
-        let usual = (radius[old..].iter().map(|lanes| total(lanes) as f32).sum::<f32>() / count as f32)
-            .max(numbers as f32 * (1.0 - IDLE as f32));
-        let limit = NEAR as f32 * (usual + 1.0);
-        let weigh = |(table, radius): (&Table, &lanes::Lanes)| {
-            std::array::from_fn(|lane| {
-                let far = (radius[lane] / limit).min(1e4);
-                let far = (0..NEAR_POWER as usize).map(|_| far).product::<f32>();
-                if lane < table.scores.len() { table.trust as f32 * table.games_each as f32 / (1.0 + far) } else { 0.0 }
-            })
-        };
-        let mut weights: Column = self.tables.iter().zip(&radius).map(weigh).collect();
-        let terms = 4 * numbers + self.odds.iter().map(|(_, odds)| odds.len()).sum::<usize>();
-        let room = MOST_TABLES.min(MOST_CELLS / DEAL / (terms / 4 + 1)).saturating_sub(fresh).max(fresh.min(1));
-        let mut ranked: Vec<usize> =
-            (0..old).rev().filter(|&table| total(&weights[table]) > FORGOTTEN * DEAL as f64).collect();
-        let totals: Vec<f64> = weights.iter().map(total).collect();
-        ranked.sort_by(|&a, &b| totals[b].total_cmp(&totals[a]));
-        let mut kept = vec![false; old];
-        ranked.iter().take(room).for_each(|&table| kept[table] = true);
-        let mut keep = kept.iter();
-        self.tables.retain(|_| keep.next().is_none_or(|&keep| keep));
-        let mut keep = kept.iter();
-        weights.retain(|_| keep.next().is_none_or(|&keep| keep));
-        let held = weights.iter().map(total).sum::<f64>();
-        self.held = held;
-        self.games_per_genome = ((2.0 * held / (MOST_TABLES * DEAL) as f64).ceil() as usize).clamp(1, 1024);
-        weights
-    }
-
-    /// Moves toward the model's best genome, and refits mutation to the model and the heat.
-    fn follow(
-        &mut self,
-        space: &Space,
-        home: &[f64],
-        model: &Model,
-        heat: f64,
-        ranked: &[Member],
-        weights: &[lanes::Lanes],
-    ) {
-        let mut slices = Vec::new();
-        let parents = super::Parents::select(super::Selection::Truncation, ranked);
-        let genes = space.genes();
-        let numbers = self.reaches.iter().map(|reach| reach.genes.len()).sum::<usize>().max(1) as f64;
-        let noise = model.noise * (self.tables[self.tables.len() - 1].games_each as f64).sqrt();
-        let (mut sum, mut squares) = (1e-30, 0.0);
-        for hill in &model.hills {
-            sum += hill.curvature.trace().max(0.0) / 2.0;
-            squares += hill.curvature.norm_squared() / 4.0;
-        }
-        let strong = (squares / sum).min(sum).max(model.error);
-        let cost = heat
-            * COST
-            * noise
-            * libm::pow(10.0 / numbers, COST_GENES)
-            * libm::pow(30.0 * model.error / noise, COST_GAMES)
-            / (1.0 + ROUGH * model.roughness);
-        let share = (ranked.len() as f64 / self.held).min(1.0);
-        self.chill = (self.chill + share * (model.roughness.min(CHILL_MOST) - CHILL_BAR)).clamp(0.0, 100.0);
-        let cost = cost / (1.0 + CHILL * self.chill);
-        let widest = reach::widest()
-            * libm::pow(heat, WIDEST_HEAT)
-            * libm::pow(30.0 * model.error / noise, WIDEST_GAMES).min(1.0)
-            / (1.0 + CHILL_WIDE * self.chill).sqrt();
-        self.near = widest;
-        let flare = FLARE * model.flare * (sum + 2.0 * strong);
-        let cost = 1.0 / (1.0 / cost + (flare * flare + ROUGH_CAP * model.roughness) / strong);
-        if TRACE > 0.0 {
-            print!(
-                "noise {:.3} err {:.4} sum {sum:.3} strong {strong:.3} cost {cost:.3} flare {flare:.2} rough {:.2} ",
-                noise, model.error, model.roughness
-            );
-        }
-        let mut summit = self.summit.clone();
-        let (mut gain, mut distance) = (0.0, 0.0);
-        for (reach, hill) in self.reaches.iter_mut().zip(&model.hills) {
-            let Some(eigen) = axes_of(hill.curvature.clone()) else { continue };
-            let axes = &eigen.eigenvectors;
-            let doubt = DOUBT * model.error;
-            let curvature = eigen.eigenvalues.map(|a| (a + (a * a + doubt * doubt).sqrt()) / 2.0);
-            let slopes = axes.transpose() * &hill.slope;
-            let here = axes.transpose() * reach.between(&model.origin, &self.summit);
-            let stiffness = DVector::from_fn(slopes.len(), |axis, _| {
-                (curvature[axis] + ANCHOR * model.error).max(slopes[axis].abs() / (STRIDE + here[axis].abs()))
-            });
-            let root = reach.root();
-            let tether = DVector::from_fn(slopes.len(), |row, _| {
-                let spread = first_reach(&genes[reach.genes[row]]).max(START_REACH).min(1.0);
-                HOME * model.error / (spread * spread)
-            });
-            let homeward =
-                DVector::from_fn(slopes.len(), |row, _| home[reach.genes[row]] - model.origin[reach.genes[row]]);
-            let fade = curvature.map(|a| libm::pow(model.error / a, HOME_FADE / 2.0));
-            let fade = along_axes(axes, &fade);
-            let home_pull = &fade * &root * DMatrix::from_diagonal(&tether) * &root * &fade;
-            let _ = homeward;
-            let system = along_axes(axes, &stiffness) + &home_pull;
-            let to_parents = axes
-                * (axes.transpose() * reach.between(&model.origin, &parents.centre))
-                    .component_mul(&(&stiffness - &eigen.eigenvalues))
-                * PARENTS;
-            let Some(inverse) = system.cholesky().map(|factor| factor.inverse()) else { continue };
-            let step =
-                &root * (&inverse * (&hill.slope + to_parents + &home_pull * reach.between(&model.origin, home)));
-            let give = &root * inverse * &root;
-            let mut at = DVector::from_fn(slopes.len(), |row, _| model.origin[reach.genes[row]] + step[row]);
-            let mut pushes = vec![0.0; at.len()];
-            for _ in 0..50 {
-                for row in 0..at.len() {
-                    let free = at[row] - pushes[row] * give[(row, row)];
-                    let push = (free.clamp(0.0, 1.0) - free) / give[(row, row)];
-                    if push != pushes[row] {
-                        at.axpy(push - pushes[row], &give.column(row), 1.0);
-                        pushes[row] = push;
-                    }
-                }
-            }
-            if !at.iter().all(|at| at.is_finite()) {
-                continue;
-            }
-            for (row, &gene) in reach.genes.iter().enumerate() {
-                summit[gene] = if pushes[row] == 0.0 { at[row].clamp(0.0, 1.0) } else { f64::from(pushes[row] < 0.0) };
-            }
-            let stiff = along_axes(axes, &curvature);
-            for (row, &gene) in reach.genes.iter().enumerate() {
-                let unit = DVector::from_column_slice(&reach.inverse[row * at.len()..][..at.len()]);
-                slices.push(bumps::Slice {
-                    gene,
-                    at: summit[gene],
-                    deviation: reach.covariance[row * (at.len() + 1)].sqrt(),
-                    curvature: unit.dot(&(&stiff * &unit)),
-                });
-            }
-            let from_home = axes.transpose() * reach.between(home, &summit);
-            gain += from_home.component_mul(&from_home).dot(&curvature) / 2.0;
-            distance += from_home.norm_squared() * model.error * model.error;
-
-            let moved = reach.between(&self.summit, &summit);
-            let walls = DVector::from_fn(at.len(), |row, _| {
-                WALL * pushes[row].abs() / reach.covariance[row * (at.len() + 1)].sqrt()
-            });
-            let felt = &root * DMatrix::from_diagonal(&walls) * &root
-                + &hill.curvature
-                + DMatrix::from_diagonal(&(&hill.rough * (2.0 * ROUGH_GENE * cost / model.error)));
-            let Some(felt) = axes_of(felt) else { continue };
-            let doubt = DOUBT_REACH * model.error;
-            let factors = felt
-                .eigenvalues
-                .map(|a| libm::pow(4.0 * cost / (a + (a * a + doubt * doubt).sqrt()), RATE).clamp(SHRINK, GROW));
-            let mut shape = along_axes(&felt.eigenvectors, &factors);
-
-            let sure = (1.0 - cost / (moved.dot(&(along_axes(axes, &curvature) * &moved)) / 2.0).max(1e-30)).max(0.0);
-            reach.reshape(genes, &(shape + STRETCH * sure * &moved * moved.transpose()), widest);
-        }
-        for ((gene, odds), effects) in self.odds.iter_mut().zip(&model.effects) {
-            let held = bin_of(self.summit[*gene], effects.len());
-            let best =
-                (0..effects.len()).fold(held, |best, o| if effects[o].mean > effects[best].mean { o } else { best });
-            let behind = |effect: &Effect| {
-                (
-                    effects[best].mean - effect.mean,
-                    effect.error * effect.error + effects[best].error * effects[best].error,
-                )
-            };
-            let mut sum = 0.0;
-            for (odds, effect) in odds.iter_mut().zip(effects) {
-                let (gap, variance) = behind(effect);
-                sum += libm::exp(-gap * gap / (2.0 * CHOICE_DOUBT * CHOICE_DOUBT * variance.max(1e-300)))
-                    + CHOICE_FLOOR / effects.len() as f64;
-                *odds = sum;
-            }
-            summit[*gene] = bin_middle(best, effects.len());
-            if best != bin_of(home[*gene], effects.len()) {
-                let (gap, variance) = behind(&effects[bin_of(home[*gene], effects.len())]);
-                gain += gap;
-                distance += variance;
-            }
-        }
-        self.lead = (gain / distance.sqrt().max(1e-30)).min(1e9);
-        let mut best = summit.clone();
-        slices.retain(|slice| genes[slice.gene].grain == Grain::Continuous);
-        if BUMPS > 0.0 {
-            bumps::climb(&mut best, &slices, &self.tables, weights, &model.residuals);
-        }
-        let pace = PACE_BEST + (1.0 - PACE_BEST) * model.signal / (model.signal + 0.1 * noise * noise);
-        for &gene in self.reaches.iter().flat_map(|reach| &reach.genes) {
-            if best[gene] == summit[gene] && best[gene] > 0.0 && best[gene] < 1.0 {
-                best[gene] = self.best[gene] + pace * (best[gene] - self.best[gene]);
-            }
-        }
-        self.best = approach(space, &self.best, &best);
-        let pace = PACE + (1.0 - PACE) * model.signal / (model.signal + noise * noise);
-        for &gene in self.reaches.iter().flat_map(|reach| &reach.genes) {
-            summit[gene] = self.summit[gene] + pace * (summit[gene] - self.summit[gene]);
-        }
-        self.summit = approach(space, &self.summit, &summit);
-    }
 }

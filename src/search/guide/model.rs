@@ -2,248 +2,216 @@
 
 use nalgebra::{DMatrix, DVector};
 
-use super::archive::{INACTIVE, Table};
-use super::lanes::{Column, Lanes, add_scaled, combine, dot, map};
+use super::archive::{Archive, INACTIVE};
+use super::lanes::{Column, Lanes, add_scaled, combine, dot, map, sum_of_squares};
+use super::odds::Odds;
 use super::reach::Reach;
-use super::regression::Design;
+use super::regression::{Design, Fit, Group, Prior};
 use super::warp::Warp;
-use crate::search::population::bin_middle;
+use crate::search::population::{bin_middle, bin_of};
 
-/// Terms of one kind share a prior.
-enum Group {
-    Bowl,
-    Slope,
-    Square,
-    Cross,
-    Skew,
-    Lean,
-    Choice,
-    Twist,
-}
-
+const SLOPE_PRIOR: f64 = 2.5;
+const CHOICE_PRIOR: f64 = 1.9;
+/// A hill that is known to curve is unlikely to curve alike in all directions, whatever the evidence so far.
+const SQUARE_TIE: f64 = 0.05;
+const CROSS_TIE: f64 = 1.5;
+const CUBIC_DOUBT: f64 = 1.0;
+const CUBIC_PRIOR: f64 = 0.02;
+/// The standard errors that are taken off the flare.
 const FLARE_DOUBT: f64 = 1.0;
-const HUBER: f64 = 2.7;
-const TWIST_MOST: f64 = 0.0;
-const TWIST: f64 = 0.5;
-const USE_TWIST: f64 = 0.8;
-const ERROR_SPREAD: f64 = 0.4;
-const BEND: f64 = 1.0;
-const USE_SKEW: f64 = 0.8;
-const USE_LEAN: f64 = 0.8;
 
 /// The score over one [`Reach`]'s genes, measured in reaches from the model's origin.
 pub struct Hill {
     pub slope: DVector<f64>,
-    pub rough: DVector<f64>,
     /// Positive where the score falls away on both sides.
     pub curvature: DMatrix<f64>,
 }
 
-/// What a choice adds to the score.
+/// What one value of a choice adds to the score.
 #[derive(Clone, Copy)]
 pub struct Effect {
     pub mean: f64,
-    pub error: f64,
+    pub variance: f64,
 }
 
+/// All scores in it are warped ones.
 pub struct Model {
-    /// The weighted mean of the games' genomes.
+    /// The weighted mean of the archive's genomes.
     pub origin: Vec<f64>,
     pub hills: Vec<Hill>,
-    /// For each gene that is a choice, an effect for each of its values.
+    /// For each choice, an effect for each of its values.
     pub effects: Vec<Vec<Effect>>,
-    /// The standard deviation that is left in one game.
+    /// The standard deviation that is left in a genome's score.
     pub noise: f64,
     /// The standard error of a slope.
     pub error: f64,
-    /// The variance that terms beyond a parabola explain, as a multiple of what a slope's error does.
+    /// The variance that cubic terms explain, as a multiple of what the slopes' errors do.
     pub roughness: f64,
+    /// How far scores curve upward against the model's values, as they do where a peak rises from a plain.
     pub flare: f64,
-    pub signal: f64,
-    /// For each game, the model's value and what it leaves unexplained, both relative to the table.
+    /// For each genome, the model's value and what it leaves unexplained, both relative to the table.
     pub predicted: Column,
     pub residuals: Column,
 }
 
+/// One number's terms, by their indices in the design.
+struct Terms {
+    slope: usize,
+    square: usize,
+    /// Its cube: the score falls faster on one side than on the other.
+    skew: usize,
+    /// Its product with the squared distance: the slope changes away from the middle.
+    lean: Option<usize>,
+    /// Its products with the numbers before it in its reach.
+    crosses: Vec<usize>,
+}
+
 impl Model {
-    /// `None` if the games show no differences. `choices` holds each such gene with its count of values.
-    pub fn fit(
-        tables: &[Table],
-        weights: &[Lanes],
-        reaches: &[Reach],
-        choices: &[(usize, usize)],
-        centre: &[f64],
-    ) -> Option<Self> {
+    /// The model whose slopes are truest at `centre`; `None` if the games show no differences.
+    pub fn fit(archive: &Archive, weights: &[Lanes], reaches: &[Reach], odds: &[Odds], centre: &[f64]) -> Option<Self> {
+        let origin: Vec<f64> = centre.iter().enumerate().map(|(gene, &at)| archive.mean(gene, weights, at)).collect();
+        let offsets: Vec<Vec<Column>> = reaches.iter().map(|reach| reach.offsets(archive, &origin)).collect();
+        let distances = sum_of_squares(weights.len(), offsets.iter().flatten());
+        let count = offsets.iter().map(Vec::len).sum::<usize>();
+        let linked = offsets.iter().map(Vec::len).max().unwrap_or(1) as f64;
+
         let mut design = Design::new(weights);
-        if design.weight < 1e-6 {
-            return None;
-        }
-        let mut warp = Warp::new(tables, weights);
-        let scores = warp.scores(tables, &design);
-        let target = design.centre(scores.clone());
-        if dot(&target, &target) < 1e-11 * design.weight {
-            return None;
-        }
-        let origin = mean_genome(tables, weights, centre);
-        let mut offsets: Vec<Vec<Column>> = Vec::new();
-        let mut radius = design.zeros();
-        for reach in reaches {
-            offsets.push(reach.offsets(tables, &origin));
-            for offset in &offsets[offsets.len() - 1] {
-                add_scaled(&mut radius, 1.0, &map(offset, |z| z * z));
-            }
-        }
-        let bowl = design.add(Group::Bowl as usize, radius.clone(), &[]);
-        let mut singles = Vec::new();
-        let mut crosses = Vec::new();
-        let mut twists = Vec::new();
-        for offsets in &offsets {
-            for z in offsets {
-                let slope = design.add(Group::Slope as usize, z.clone(), &[]);
-                let square = design.add(Group::Square as usize, map(z, |z| z * z), &[slope]);
+        let mut group = |doubt, least, tied| design.group(Prior { doubt, least, tied });
+        let [bowls, slopes, choices] = [0.005, SLOPE_PRIOR, CHOICE_PRIOR].map(|least| group(0.0, least, 0.0));
+        let (squares, crosses) = (
+            group(0.3, 0.005, SQUARE_TIE),
+            group(1.0, 0.005, CROSS_TIE / linked * libm::pow(8.0 / linked, CROSS_POWER).min(1.0)),
+        );
+        let [skews, leans] = [(); 2].map(|()| group(CUBIC_DOUBT, CUBIC_PRIOR, 0.0));
 
-                let skew = design.add(Group::Skew as usize, map(z, |z| z * z * z), &[slope, square]);
-                let lean = design.add(Group::Lean as usize, combine(z, &radius, |z, r| z * r), &[slope, square]);
-                singles.push([slope, square, skew, lean]);
-            }
-            let first = singles.len() - offsets.len();
-            for (row, z) in offsets.iter().enumerate() {
-                for (col, other) in offsets[..row].iter().enumerate() {
-                    let product = combine(z, other, |a, b| a * b);
-                    let cross = design.add(Group::Cross as usize, product.clone(), &[]);
-                    crosses.push(cross);
-                    if offsets.len() <= TWIST_MOST as usize {
-                        for (i, j) in [(row, col), (col, row)] {
-                            twists.push(design.add(
-                                Group::Twist as usize,
-                                combine(&product, &offsets[i], |a, b| a * b),
-                                &[singles[first + j][0], cross],
-                            ));
-                        }
-                    }
-                }
-            }
-        }
-        let mut options = Vec::new();
-        for &(gene, count) in choices {
-            let column: Column = tables.iter().map(|table| table.genes[gene]).collect();
-            let mut terms = Vec::new();
-            for option in 0..count {
-                let at = bin_middle(option, count) as f32;
-                let chosen = |other: f32| if other == INACTIVE { 1.0 / count as f32 } else { f32::from(other == at) };
-                terms.push(design.add(Group::Choice as usize, map(&column, chosen), &[]));
-            }
-            options.push(terms);
-        }
-
-        let mut fit = design.start(target.clone());
-        design.refine(&mut fit);
-        let mut target = target;
-        let mut scores = scores;
-        let mut plain = Vec::new();
-        for _ in 0..BEND as usize {
-            let predicted = combine(&target, &fit.residuals, |score, residual| score - residual);
-            warp.bend(weights, scores, predicted.clone());
-            scores = warp.scores(tables, &design);
-            target = design.centre(scores.clone());
-            plain = target.clone();
-            fit.residuals = combine(&target, &predicted, |score, predicted| score - predicted);
-            let limit = (HUBER * (dot(&fit.residuals, &fit.residuals) / design.weight).sqrt()) as f32;
-            fit.residuals = design.centre(map(&design.unweight(&fit.residuals), |r| r.clamp(-limit, limit)));
-            target = combine(&predicted, &fit.residuals, |a, b| a + b);
-            design.refine(&mut fit);
-        }
-        let full = combine(&combine(&plain, &target, |a, b| a - b), &fit.residuals, |a, b| a + b);
-        let hidden =
-            combine(&design.centre(warp.unbent(tables, &scores, &design.unweight(&full))), &fit.residuals, |a, b| {
-                a - b
-            });
-        design.restore(&mut fit, &hidden, |g| g == 1 || g == 6);
-        let coefficients = design.coefficients(&fit, |group| match group {
-            4 => USE_SKEW,
-            5 => USE_LEAN,
-            7 => USE_TWIST,
-            _ => 1.0,
-        });
-        let (mut singles, mut crosses) = (singles.into_iter(), crosses.into_iter());
-        let here: Vec<DVector<f64>> = reaches.iter().map(|reach| reach.between(&origin, centre)).collect();
-        let mut twists = twists.into_iter();
-        let far: f64 = here.iter().map(|here| here.norm_squared()).sum();
-        let hill = |here: &DVector<f64>| {
-            let size = here.len();
-            let mut hill = Hill {
-                rough: DVector::zeros(size),
-                slope: DVector::zeros(size),
-                curvature: DMatrix::zeros(size, size),
-            };
-            for (row, terms) in singles.by_ref().take(size).enumerate() {
-                hill.rough[row] = design.size(&fit, terms[2]);
-                let [slope, square, skew, lean] = terms.map(|term| coefficients[term]);
-                hill.slope[row] = slope + 3.0 * skew * here[row] * here[row] + lean * far;
-                hill.curvature[(row, row)] = -2.0 * (square + coefficients[bowl]);
-                for (column, term) in crosses.by_ref().take(row).enumerate() {
-                    hill.curvature[(row, column)] = -coefficients[term];
-                    hill.curvature[(column, row)] = -coefficients[term];
-                    if size <= TWIST_MOST as usize {
-                        for (i, j) in [(row, column), (column, row)] {
-                            let c = coefficients[twists.next().unwrap()];
-                            hill.slope[j] += c * here[i] * here[i];
-                            hill.slope[i] += 2.0 * c * here[i] * here[j];
-                        }
-                    }
-                }
-            }
-            hill
+        // Mutation is shaped to cost the same in all directions, so one term carries most of the curvature.
+        let bowl = design.add(bowls, distances.clone(), &[]);
+        let product = |a: &Column, b: &Column| combine(a, b, |a, b| a * b);
+        let mut add_number = |z: &Column, earlier: &[Column]| {
+            let slope = design.add(slopes, z.clone(), &[]);
+            let square = design.add(squares, product(z, z), &[slope]);
+            let skew = design.add(skews, map(z, |z| z * z * z), &[slope, square]);
+            let lean =
+                (count as f64 <= MOST_LEANING).then(|| design.add(leans, product(z, &distances), &[slope, square]));
+            let crosses = earlier.iter().map(|other| design.add(crosses, product(z, other), &[])).collect();
+            Terms { slope, square, skew, lean, crosses }
         };
-        let centred = combine(&target, &fit.residuals, |score, residual| score - residual);
-        let predicted = design.unweight(&centred);
-        let mut flare = design.centre(map(&predicted, |p| p * p));
-        let signal = dot(&centred, &centred).max(1e-30);
-        let overlap = dot(&flare, &centred) / signal;
-        add_scaled(&mut flare, -overlap, &centred);
-        let norm = dot(&flare, &flare).max(1e-30);
-        let raw = dot(&flare, &fit.residuals) / norm;
-        let variance = design.unit_error(&fit).powi(2) * design.weight / norm;
-        let flare = (raw - FLARE_DOUBT * variance.sqrt()).max(0.0);
-        let effect = |&term: &usize| Effect { mean: coefficients[term], error: design.error(&fit, term) };
-        let error = design.unit_error(&fit)
-            * libm::pow(
-                (dot(&radius, weights)
-                    / weights.iter().map(super::lanes::total).sum::<f64>()
-                    / here.iter().map(|h| h.len()).sum::<usize>().max(1) as f64)
-                    .max(0.3),
-                -ERROR_SPREAD,
-            );
-        let rough = TWIST * design.explained(&fit, 7)
-            + design.explained(&fit, Group::Skew as usize)
-            + design.explained(&fit, Group::Lean as usize);
-        let numbers: usize = here.iter().map(|here| here.len()).sum();
-        Some(Self {
-            hills: here.iter().map(hill).collect(),
-            effects: options.iter().map(|terms| terms.iter().map(effect).collect()).collect(),
-            noise: (fit.noise / f64::from(weights.as_flattened().iter().copied().fold(1.0, f32::min).max(1.0))).sqrt(),
-            error,
-            roughness: rough / (design.unit_error(&fit).powi(2) * numbers.max(1) as f64),
-            predicted: design.unweight(&combine(&target, &fit.residuals, |score, residual| score - residual)),
+        let add_reach = |offsets: &Vec<Column>| {
+            offsets.iter().enumerate().map(|(row, z)| add_number(z, &offsets[..row])).collect::<Vec<Terms>>()
+        };
+        let numbers: Vec<Vec<Terms>> = offsets.iter().map(add_reach).collect();
+        let values: Vec<Vec<usize>> = odds.iter().map(|odds| add_choice(&mut design, choices, archive, odds)).collect();
+
+        let (fit, predicted, noise) = fit_warped(&design, Warp::new(&archive.tables, weights), [slopes, choices])?;
+        let coefficients = design.coefficients(&fit);
+        let here: Vec<DVector<f64>> = reaches.iter().map(|reach| reach.between(&origin, centre)).collect();
+        let distance: f64 = here.iter().map(DVector::norm_squared).sum();
+        let hill =
+            |(terms, here): (&Vec<Terms>, _)| Hill::new(terms, &coefficients, coefficients[bowl], here, distance);
+        let effect = |&term: &usize| Effect { mean: coefficients[term], variance: design.uncertainty(&fit, term) };
+        let cubic = design.explained(&fit, skews) + design.explained(&fit, leans);
+        let model = Self {
+            hills: numbers.iter().zip(&here).map(hill).collect(),
+            effects: values.iter().map(|terms| terms.iter().map(effect).collect()).collect(),
+            noise,
+            error: design.unit_variance(&fit).sqrt(),
+            roughness: cubic / design.unit_variance(&fit) / count.max(1) as f64,
+            flare: flare(&design, &fit, &predicted),
+            predicted: design.unweight(&predicted),
             residuals: design.unweight(&fit.residuals),
             origin,
-            flare,
-            signal: signal / design.weight,
-        })
+        };
+        (coefficients.iter().sum::<f64>() + model.error + model.roughness + model.flare).is_finite().then_some(model)
+    }
+
+    /// How clearly a genome is not the best: the excess of its slopes and of its choices' gaps over chance, in standard errors.
+    pub fn claim_against(&self, genome: &[f64], reaches: &[Reach], odds: &[Odds]) -> f64 {
+        let slopes = |(hill, reach): (&Hill, &Reach)| {
+            (&hill.slope - &hill.curvature * reach.between(&self.origin, genome)) / self.error
+        };
+        let gap = |(effects, odds): (&Vec<Effect>, &Odds)| {
+            let held = effects[bin_of(genome[odds.gene], effects.len())];
+            effects
+                .iter()
+                .map(|other| (other.mean - held.mean) / (other.variance + held.variance).sqrt())
+                .fold(0.0, f64::max)
+        };
+        let mut signs: Vec<f64> = self.effects.iter().zip(odds).map(gap).collect();
+        self.hills.iter().zip(reaches).map(slopes).for_each(|slopes| signs.extend(&slopes));
+        (signs.iter().map(|sign| sign * sign - CLAIM_NULL).sum::<f64>() / (2.0 * signs.len() as f64).sqrt()).min(1e9)
     }
 }
 
-/// The weighted mean of each gene over the games in which it applied.
-fn mean_genome(tables: &[Table], weights: &[Lanes], fallback: &[f64]) -> Vec<f64> {
-    let mut mean = fallback.to_vec();
-    for (gene, mean) in mean.iter_mut().enumerate() {
-        let column: Column = tables.iter().map(|table| table.genes[gene]).collect();
-        let applied = dot(&map(&column, |at| f32::from(at != INACTIVE)), weights);
-        let near = *mean as f32;
-        if applied > 0.0 {
-            let offset = dot(&map(&column, |at| if at == INACTIVE { 0.0 } else { at - near }), weights) / applied;
-            *mean = f64::from((f64::from(near) + offset) as f32).clamp(0.0, 1.0);
-        }
+impl Hill {
+    /// The cubic terms count by their slope `here`, which is at this squared `distance` from the origin.
+    fn new(numbers: &[Terms], coefficients: &[f64], bowl: f64, here: &DVector<f64>, distance: f64) -> Self {
+        let slope = |row: usize, _| {
+            let Terms { slope, skew, lean, .. } = numbers[row];
+            coefficients[slope]
+                + 3.0 * coefficients[skew] * here[row] * here[row]
+                + lean.map_or(0.0, |lean| coefficients[lean] * distance)
+        };
+        let curvature = |row: usize, column: usize| match numbers[row.max(column)].crosses.get(row.min(column)) {
+            Some(&cross) => -coefficients[cross],
+            None => -2.0 * (coefficients[numbers[row].square] + bowl),
+        };
+        let size = numbers.len();
+        Self { slope: DVector::from_fn(size, slope), curvature: DMatrix::from_fn(size, size, curvature) }
     }
-    mean
+}
+
+/// Adds a term for each of a choice's values. Where the choice did not apply, all values count alike.
+fn add_choice(design: &mut Design, group: Group, archive: &Archive, odds: &Odds) -> Vec<usize> {
+    let (column, count) = (archive.column(odds.gene), odds.count());
+    let add_value = |value: usize| {
+        let middle = bin_middle(value, count) as f32;
+        let chosen = |at: f32| if at == INACTIVE { 1.0 / count as f32 } else { f32::from(at == middle) };
+        design.add(group, map(&column, chosen), &[])
+    };
+    (0..count).map(add_value).collect()
+}
+
+/// Fits the warped scores, bends the warp to suit the fit, and fits again. Gives the fit, its centred predictions,
+/// and the noise that matters.
+fn fit_warped(design: &Design, mut warp: Warp, main_effects: [Group; 2]) -> Option<(Fit, Column, f64)> {
+    let minus = |a: &Column, b: &Column| combine(a, b, |a, b| a - b);
+    let warped = warp.warped(design);
+    let target = design.centre(warped.clone());
+    if design.variance(&target) < 1e-11 {
+        return None;
+    }
+    let mut fit = design.fit(target.clone());
+    let predicted = minus(&target, &fit.residuals);
+    if BEND > 0.0 {
+        warp.bend(warped, predicted.clone());
+    }
+    let warped = warp.warped(design);
+    let target = design.centre(warped.clone());
+    fit.residuals = minus(&target, &predicted);
+    design.refine(&mut fit);
+
+    // The goal is the mean of the raw scores. What the warp hides is put back where it clearly depends on the genome;
+    // the noisier it is, the more a false alarm would cost, and the clearer it must be.
+    let hidden = design.centre(warp.hidden(&warped, &design.unweight(&fit.residuals)));
+    let bar = GAP_BASE + GAP * libm::log1p(design.variance(&hidden) / fit.noise);
+    let matters = main_effects.map(|group| design.top_up(&mut fit, group, &hidden, bar)).contains(&true);
+    let noise = fit.noise + if matters { design.variance(&hidden) } else { 0.0 };
+    let predicted = minus(&target, &fit.residuals);
+    Some((fit, predicted, noise.sqrt()))
+}
+const CLAIM_NULL: f64 = 0.6;
+/// With more numbers than this, all genomes lie at much the same distance, and so no lean can be measured.
+const MOST_LEANING: f64 = 16.0;
+const BEND: f64 = 1.0;
+const GAP_BASE: f64 = 3.0;
+const GAP: f64 = 1.5;
+const CROSS_POWER: f64 = 0.7;
+
+/// The coefficient of the square of the predictions in what they leave unexplained, less what chance could give.
+fn flare(design: &Design, fit: &Fit, predicted: &[Lanes]) -> f64 {
+    let mut squares = design.centre(map(&design.unweight(predicted), |value| value * value));
+    let overlap = dot(&squares, predicted) / dot(predicted, predicted).max(1e-30);
+    add_scaled(&mut squares, -overlap, predicted);
+    let error = (design.unit_variance(fit) / design.variance(&squares).max(1e-30)).sqrt();
+    (dot(&squares, &fit.residuals) / dot(&squares, &squares).max(1e-30) - FLARE_DOUBT * error).max(0.0)
 }

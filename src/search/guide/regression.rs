@@ -1,85 +1,86 @@
 //! Weighted ridge regression within tables, in which the evidence sets each term's penalty.
 //!
 //! It is solved one term at a time (Gauss-Seidel), so its cost is linear in games and in terms. Between sweeps the
-//! penalties take MacKay's update (Bayesian Interpolation, 1992), under a prior with heavy tails.
+//! penalties take MacKay's update for the evidence, under a prior with heavy tails.
 
-use super::lanes::{Column, DEAL, Lanes, add_scaled, combine, dot, map, total};
+use super::lanes::{self, Column, Lanes, add_scaled, combine, dot, map, total};
 
 /// The degrees of freedom of the prior: the fewer, the more readily one term stands out from its group.
-const TAILS: f64 = 3.537;
+const TAILS: f64 = 3.5;
 /// The share of the variance that each group is first supposed to explain.
 const FIRST_SHARE: f64 = 0.1;
-/// A group's prior variance stays above this share of a coefficient's sampling variance.
-const LEAST_PRIOR: f64 = 0.005;
 /// Sweeps end when one changes the fit by less than this share of the noise in a single coefficient.
 const SETTLED: f64 = 0.3;
-const LEAST_SLOPE_PRIOR: f64 = 1.864;
-const GAP: f64 = 1.983;
-const GAP_BASE: f64 = 3.0;
-const SQUARE_FLOOR: f64 = 0.05;
-const CROSS_FLOOR: f64 = 1.5;
-const SKEW_FLOOR: f64 = 0.02;
-const LEAN_FLOOR: f64 = 0.02;
-const WARP_FLOOR: f64 = 0.05;
-const OCCAM: f64 = 1.2;
-const OCCAM_SQ: f64 = 0.3;
-const OCCAM_CROSS: f64 = 1.0;
-const OCCAM_WARP: f64 = 1.0;
 const FEWEST_SWEEPS: usize = 4;
 const MOST_SWEEPS: usize = 40;
+const TINY: f64 = 1e-20;
+
+/// What is believed of a group of like terms before any game.
+#[derive(Clone, Copy)]
+pub struct Prior {
+    /// The evidence that is put down to chance, in standard errors.
+    pub doubt: f64,
+    /// The coefficients' variance is at least this multiple of their sampling variance...
+    pub least: f64,
+    /// ...and at least this multiple of the square of the design's first coefficient.
+    pub tied: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Group(usize);
 
 struct Term {
     /// Centred within tables, and scaled by the root of each game's weight.
     column: Column,
     norm: f64,
-    group: usize,
+    group: Group,
     /// The multiples of earlier terms that were taken out of this one.
     taken_out: Vec<(usize, f64)>,
 }
 
 pub struct Design {
     roots: Column,
-    /// Each game's share of its table's weight.
+    /// Each genome's share of its table's weight.
     shares: Column,
     terms: Vec<Term>,
-    groups: usize,
-    /// The weight of all games, less what the tables' levels use up.
-    pub weight: f64,
-    /// How many games of equal weight would say as much.
-    games: f64,
+    priors: Vec<Prior>,
+    /// The weight of all genomes, less what the tables' levels use up.
+    weight: f64,
+    /// How many genomes of equal weight would say as much.
+    count: f64,
 }
 
-#[derive(Clone)]
 pub struct Fit {
     coefficients: Vec<f64>,
-    priors: Vec<f64>,
-    group_priors: Vec<f64>,
-    /// For each term, how far the data rather than the prior decide it, from 0 to 1.
-    pub certainty: Vec<f64>,
+    /// The prior variance of each term, and of each group.
+    variances: Vec<f64>,
+    group_variances: Vec<f64>,
+    /// For each term, how far the games rather than the prior decide it, from 0 to 1.
+    certainty: Vec<f64>,
     /// Centred and scaled as the terms are.
     pub residuals: Column,
-    /// The variance that is left in a game of weight 1.
+    /// The variance that is left in a genome's score.
     pub noise: f64,
-    /// How much the terms' likeness to each other widens their errors.
+    /// How much the terms, by their number, widen each other's errors.
     crowding: f64,
 }
 
 impl Design {
     pub fn new(weights: &[Lanes]) -> Self {
         let share = |lanes: &Lanes| {
-            let sum = (total(lanes) as f32).max(f32::MIN_POSITIVE);
+            let sum = total(lanes).max(TINY) as f32;
             lanes.map(|weight| weight / sum)
         };
         let shares: Column = weights.iter().map(share).collect();
         let free = map(&shares, |share| 1.0 - share);
-        let weight = dot(weights, &free);
-        let games = weight * weight / dot(&combine(weights, weights, |a, b| a * b), &free).max(1e-30);
-        Self { roots: map(weights, f32::sqrt), shares, terms: Vec::new(), groups: 0, weight, games }
+        let weight = dot(weights, &free).max(TINY);
+        let count = weight * weight / dot(&map(weights, |weight| weight * weight), &free).max(TINY);
+        Self { roots: map(weights, f32::sqrt), shares, terms: Vec::new(), priors: Vec::new(), weight, count }
     }
 
     /// Takes each table's level out of a column, and weights it.
     pub fn centre(&self, mut column: Column) -> Column {
-        super::lanes::centre(&mut column, &self.shares, &self.roots);
+        lanes::centre(&mut column, &self.shares, &self.roots);
         column
     }
 
@@ -88,8 +89,18 @@ impl Design {
         combine(column, &self.roots, |value, root| if root > 0.0 { value / root } else { 0.0 })
     }
 
+    /// The variance of a centred column.
+    pub fn variance(&self, column: &[Lanes]) -> f64 {
+        dot(column, column) / self.weight
+    }
+
+    pub fn group(&mut self, prior: Prior) -> Group {
+        self.priors.push(prior);
+        Group(self.priors.len() - 1)
+    }
+
     /// Adds a term and gives its index. Its penalty applies only to what the terms in `after` cannot explain.
-    pub fn add(&mut self, group: usize, column: Column, after: &[usize]) -> usize {
+    pub fn add(&mut self, group: Group, column: Column, after: &[usize]) -> usize {
         let mut column = self.centre(column);
         let mut taken_out = Vec::new();
         for &index in after {
@@ -100,153 +111,120 @@ impl Design {
         }
         // The floor keeps a term that never varies from learning rounding errors.
         let norm = dot(&column, &column) + 1e-6 * self.weight;
-        self.groups = self.groups.max(group + 1);
         self.terms.push(Term { column, norm, group, taken_out });
         self.terms.len() - 1
     }
 
-    /// A fit of a centred target that explains nothing yet.
-    pub fn start(&self, target: Column) -> Fit {
-        let noise = (dot(&target, &target) / self.weight).max(1e-20);
-        let mut norms = vec![f64::MIN_POSITIVE; self.groups];
-        self.terms.iter().for_each(|term| norms[term.group] += term.norm);
-        let group_priors: Vec<f64> = norms.iter().map(|norm| FIRST_SHARE * noise * self.weight / norm).collect();
-        let priors = self.terms.iter().map(|term| group_priors[term.group]).collect();
-        let zeros = vec![0.0; self.terms.len()];
-        Fit {
-            coefficients: zeros.clone(),
-            certainty: zeros,
-            priors,
-            group_priors,
+    /// Fits a centred column.
+    pub fn fit(&self, target: Column) -> Fit {
+        let noise = self.variance(&target).max(TINY);
+        let mut norms = vec![TINY; self.priors.len()];
+        self.terms.iter().for_each(|term| norms[term.group.0] += term.norm);
+        let group_variances: Vec<f64> = norms.iter().map(|norm| FIRST_SHARE * noise * self.weight / norm).collect();
+        let mut fit = Fit {
+            coefficients: vec![0.0; self.terms.len()],
+            variances: self.terms.iter().map(|term| group_variances[term.group.0]).collect(),
+            group_variances,
+            certainty: vec![0.0; self.terms.len()],
             residuals: target,
             noise,
             crowding: 1.0,
-        }
+        };
+        self.refine(&mut fit);
+        fit
     }
 
+    /// Goes on fitting, after the target and with it the residuals have changed.
     pub fn refine(&self, fit: &mut Fit) {
         for sweep in 1..=MOST_SWEEPS {
+            let noise = fit.noise * self.weight / self.count;
             let mut change = 0.0;
-            for ((term, coefficient), prior) in self.terms.iter().zip(&mut fit.coefficients).zip(&fit.priors) {
+            for ((term, coefficient), variance) in self.terms.iter().zip(&mut fit.coefficients).zip(&fit.variances) {
                 let pull = dot(&term.column, &fit.residuals) + term.norm * *coefficient;
-                let step = pull / (term.norm + fit.noise * self.scatter() / prior) - *coefficient;
+                let step = pull / (term.norm + noise / variance) - *coefficient;
                 add_scaled(&mut fit.residuals, -step, &term.column);
                 *coefficient += step;
                 change += step * step * term.norm;
             }
             self.weigh_evidence(fit);
-            if sweep >= FEWEST_SWEEPS && change < SETTLED * fit.noise * self.scatter() {
+            if sweep >= FEWEST_SWEEPS && change < SETTLED * noise {
                 break;
             }
         }
     }
 
-    /// The typical weight of a game, by which weighted sums of noise are scaled.
-    fn scatter(&self) -> f64 {
-        self.weight / self.games
-    }
-
     fn weigh_evidence(&self, fit: &mut Fit) {
-        let mut groups = vec![(0.0, 0.0, 0.0, 0.0); self.groups];
+        let unit = self.unit_variance(fit) * self.weight;
+        let mut sums = vec![[0.0; 4]; self.priors.len()];
         for (index, term) in self.terms.iter().enumerate() {
-            let (prior, error) = (fit.priors[index], self.sampling_variance(fit, index));
-            let square = fit.coefficients[index] * fit.coefficients[index];
-            fit.certainty[index] = prior / (prior + error);
-            let (squares, certainty, precision, count) = &mut groups[term.group];
-            *squares += square / prior;
+            let (variance, coefficient) = (fit.variances[index], fit.coefficients[index]);
+            fit.certainty[index] = variance / (variance + unit / term.norm);
+            let [squares, certainty, norm, count] = &mut sums[term.group.0];
+            *squares += coefficient * coefficient / variance;
             *certainty += fit.certainty[index];
-            *precision += 1.0 / error;
+            *norm += term.norm;
             *count += 1.0;
         }
-        for (g, (prior, (squares, certainty, precision, count))) in fit.group_priors.iter_mut().zip(groups).enumerate()
-        {
-            let count: f64 = count;
-            let occam = 1.0
-                + (2.0 / count).sqrt()
-                    * if self.groups == 2 {
-                        OCCAM_WARP
-                    } else {
-                        [0.0, 0.0, OCCAM_SQ, OCCAM_CROSS, OCCAM, OCCAM, 0.0, OCCAM][g]
-                    };
-            if count > 0.0 {
-                let bowl = fit.coefficients[0] * fit.coefficients[0];
-                let floor = if self.groups > 2 {
-                    match g {
-                        2 => SQUARE_FLOOR * bowl,
-                        3 => CROSS_FLOOR * bowl / (2.0 * count).sqrt(),
-                        4 => SKEW_FLOOR * count / precision,
-                        5 => LEAN_FLOOR * count / precision,
-                        _ => 0.0,
-                    }
-                } else {
-                    WARP_FLOOR * count / precision
-                };
-                *prior = (*prior * squares / certainty / occam).max(floor).max(
-                    if g == 1 && self.groups > 2 || g == 6 { LEAST_SLOPE_PRIOR } else { LEAST_PRIOR } * count
-                        / precision,
-                );
-            }
+        let first = fit.coefficients.first().map_or(0.0, |first| first * first);
+        for ((variance, prior), sums) in fit.group_variances.iter_mut().zip(&self.priors).zip(sums) {
+            let [squares, certainty, norm, count] = sums;
+            let chance = certainty * (1.0 + prior.doubt * (2.0 / count).sqrt());
+            *variance = (*variance * squares / chance).max(prior.least * unit * count / norm).max(prior.tied * first);
         }
         for (index, term) in self.terms.iter().enumerate() {
             let square = fit.coefficients[index] * fit.coefficients[index];
-            fit.priors[index] = (TAILS * fit.group_priors[term.group] + square) / (TAILS + fit.certainty[index]);
+            fit.variances[index] =
+                (TAILS * fit.group_variances[term.group.0] + square) / (TAILS + fit.certainty[index]);
         }
-        let free = (1.0 - fit.certainty.iter().sum::<f64>() / self.games).max(0.1);
+        // Half a step, as certainty and crowding each lower the other.
+        let free = (1.0 - fit.certainty.iter().sum::<f64>() / self.count).max(0.1);
         fit.crowding = (fit.crowding / free).sqrt();
-        let noise = dot(&fit.residuals, &fit.residuals) / self.weight * fit.crowding;
-        fit.noise = noise.max(1e-20);
+        fit.noise = (self.variance(&fit.residuals) * fit.crowding).max(TINY);
     }
 
-    fn sampling_variance(&self, fit: &Fit, term: usize) -> f64 {
-        fit.noise * fit.crowding * self.scatter() / self.terms[term].norm
+    /// Adds to a group's coefficients what they explain of another centred column, where that is beyond doubt:
+    /// over `bar` squared standard errors, with errors that allow for outliers. Tells whether it added anything.
+    pub fn top_up(&self, fit: &mut Fit, group: Group, column: &[Lanes], bar: f64) -> bool {
+        let mut added = false;
+        let squares = map(column, |value| value * value);
+        let noise = dot(column, column) / self.count;
+        for (term, coefficient) in self.terms.iter().zip(&mut fit.coefficients).filter(|(term, _)| term.group == group)
+        {
+            let pull = dot(&term.column, column);
+            if pull * pull > bar * noise * term.norm {
+                let chance = dot(&map(&term.column, |value| value * value), &squares).max(noise * term.norm);
+                let doubt = (bar * chance / (pull * pull)).min(1.0);
+                *coefficient += (1.0 - doubt * doubt) * pull / term.norm;
+                added |= doubt < 1.0;
+            }
+        }
+        added
     }
 
-    /// The standard error of a term that has a variance of 1.
-    pub fn unit_error(&self, fit: &Fit) -> f64 {
-        (fit.noise * fit.crowding / self.games).sqrt()
+    /// The sampling variance of the coefficient of a term that has a variance of 1.
+    pub fn unit_variance(&self, fit: &Fit) -> f64 {
+        fit.noise * fit.crowding / self.count
     }
 
-    /// The uncertainty that is left in a coefficient.
-    pub fn error(&self, fit: &Fit, term: usize) -> f64 {
-        (fit.certainty[term] * self.sampling_variance(fit, term)).sqrt()
+    /// The variance that is left in a coefficient.
+    pub fn uncertainty(&self, fit: &Fit, term: usize) -> f64 {
+        fit.certainty[term] * self.unit_variance(fit) * self.weight / self.terms[term].norm
     }
 
     /// The variance of the scores that a group's terms explain.
-    pub fn explained(&self, fit: &Fit, group: usize) -> f64 {
+    pub fn explained(&self, fit: &Fit, group: Group) -> f64 {
         let members = self.terms.iter().zip(&fit.coefficients).filter(|(term, _)| term.group == group);
         members.map(|(term, coefficient)| coefficient * coefficient * term.norm).sum::<f64>() / self.weight
     }
 
-    pub fn size(&self, fit: &Fit, term: usize) -> f64 {
-        fit.coefficients[term].abs() * (self.terms[term].norm / self.weight).sqrt()
-    }
-    pub fn restore(&self, fit: &mut Fit, hidden: &[Lanes], wanted: impl Fn(usize) -> bool) {
-        let squares = map(hidden, |h| h * h);
-        let ratio = dot(hidden, hidden) / dot(&fit.residuals, &fit.residuals).max(1e-30);
-        let bar = GAP_BASE + GAP * libm::log(1.0 + ratio);
-        for (term, coefficient) in self.terms.iter().zip(&mut fit.coefficients).filter(|(term, _)| wanted(term.group)) {
-            let pull = dot(&term.column, hidden);
-            let variance =
-                dot(&map(&term.column, |v| v * v), &squares).max(term.norm * dot(hidden, hidden) / self.games);
-            if pull * pull > bar * variance {
-                let t = bar * variance / (pull * pull);
-                *coefficient += (1.0 - t) * pull / term.norm;
-            }
-        }
-    }
     /// The coefficients of the terms as they were given.
-    pub fn coefficients(&self, fit: &Fit, trust: impl Fn(usize) -> f64) -> Vec<f64> {
-        let mut coefficients: Vec<f64> =
-            self.terms.iter().zip(&fit.coefficients).map(|(term, c)| c * trust(term.group)).collect();
+    pub fn coefficients(&self, fit: &Fit) -> Vec<f64> {
+        let mut coefficients = fit.coefficients.clone();
         for (index, term) in self.terms.iter().enumerate().rev() {
             for &(earlier, multiple) in &term.taken_out {
                 coefficients[earlier] -= multiple * coefficients[index];
             }
         }
         coefficients
-    }
-
-    pub fn zeros(&self) -> Column {
-        vec![[0.0; DEAL]; self.roots.len()]
     }
 }
