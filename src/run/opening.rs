@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::budget::Budget;
 use super::folder::{self, Folder, Place};
@@ -15,6 +15,7 @@ use crate::config::{Config, Stop, program_files};
 use crate::eval::{Pool, Purpose};
 use crate::search::Search;
 use crate::sim::BUILT_IN;
+use crate::text::rough_time;
 
 /// A saved run, locked for this process.
 pub struct Resumption {
@@ -69,7 +70,8 @@ impl<'a> Run<'a> {
             let seconds_a_game = trial::seconds_a_game(config, &mut pool, seed, deadline)?;
             let slots = pool.slots();
             (tally.seconds, tally.seconds_a_game) = (started.elapsed().as_secs_f64(), seconds_a_game / slots as f64);
-            search = new_search(&tally).context("the time is too short for games this slow")?;
+            let too_short = || anyhow!("the time is too short for one generation, as a game takes {}", rough_time(seconds_a_game));
+            search = new_search(&tally).map_err(|_| too_short())?;
             let plan = budget.plan(&tally);
             let by_generations = plan.generations.map(|count| count.saturating_mul(search.generation_games() as u64));
             let games = by_generations.into_iter().chain(plan.games).min().unwrap_or(0);
