@@ -266,3 +266,62 @@ fn spread(tables: &[Vec<Player>], genes: usize) -> [Levels; 2] {
     let (low, high) = (0..genes).map(deciles).unzip();
     [Levels(low), Levels(high)]
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::space::Param;
+
+    fn space(genes: usize) -> Space {
+        Space::new((0..genes).map(|gene| Param::float(&format!("p{gene}"), 0.0, 1.0)).collect(), &[]).unwrap()
+    }
+
+    /// Records these generations of random genomes, each on one deal.
+    fn record(history: &mut History, space: &Space, population: u64, generations: std::ops::Range<u64>) {
+        for generation in generations {
+            let rng = &mut rng::stream(generation, "test", &[]);
+            let trial = |_| Trial { positions: space.genes().iter().map(|_| rng.random()).collect(), deal: generation };
+            let trials: Vec<Trial> = (0..population).map(trial).collect();
+            let scores: Vec<_> = trials.iter().map(|trial| Some(-1e-50 * trial.positions[0])).collect();
+            let tally = Tally { generations: generation + 1, games: (generation + 1) * population, ..Tally::default() };
+            history.record(space, &tally, 1.0, &space.decode(&trials[0].positions), &trials, &scores);
+        }
+    }
+
+    #[test]
+    fn it_stays_under_a_megabyte_and_covers_the_whole_run() {
+        for (genes, population, generations) in [(1, 2, 30_000), (30, 64, 600), (460, 16, 256), (2000, 16, 60)] {
+            let mut history = History::default();
+            record(&mut history, &space(genes), population, 0..generations);
+            let bytes = serde_json::to_vec(&history).unwrap().len();
+            assert!((500_000..1_000_000).contains(&bytes), "{genes} genes: {bytes} bytes");
+            assert_eq!(history.epochs.iter().map(|epoch| epoch.scores.count).sum::<u64>(), population * generations);
+            assert!(history.tables().any(|table| table.games > population * generations * 2 / 3));
+        }
+    }
+
+    #[test]
+    fn a_copy_that_went_through_json_goes_on_alike() {
+        let (space, mut history) = (space(200), History::default());
+        record(&mut history, &space, 16, 0..201);
+        let mut copy: History = serde_json::from_str(&serde_json::to_string(&history).unwrap()).unwrap();
+        let [original, copy] = [&mut history, &mut copy].map(|history| {
+            record(history, &space, 16, 201..300);
+            serde_json::to_string(history).unwrap()
+        });
+        assert!(original == copy);
+    }
+
+    #[test]
+    fn the_luck_of_a_shared_deal_is_taken_out_and_the_check_against_the_start_is_left_out() {
+        let games = [(0.1, 0, 101), (0.2, 0, 102), (0.3, 0, 106), (0.1, 1, 1), (0.2, 1, 4), (0.3, 1, 4)];
+        let games = [&games[..], &[(0.2, 2, 900), (0.9, 2, 0)]].concat();
+        let trials: Vec<Trial> = games.iter().map(|&(at, deal, _)| Trial { positions: vec![at], deal }).collect();
+        let scores: Vec<Option<f64>> = games.iter().map(|game| Some(game.2.into())).collect();
+        let (tables, moments) = seat(&trials, &scores);
+        assert_eq!(Table::of(&space(1), 8, &tables[0]).scores, [-2.0, 0.0, 2.0].map(Some));
+        assert_eq!(moments.count, 6);
+    }
+}

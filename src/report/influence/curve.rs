@@ -1,4 +1,4 @@
-//! The form of one gene's effect: a broken line through a few knots, or a height for each choice.
+//! The form of one gene's effect: a smooth line through a few knots, or a height for each choice.
 
 use super::sample::{INACTIVE, Sample};
 use crate::run::history::Levels;
@@ -11,6 +11,9 @@ const TAIL: f64 = 0.02;
 const FEWEST_GENOMES: usize = 8;
 const MOST_CHOICES: usize = 12;
 
+/// A number for each level of a gene, and 0 for when it does not apply.
+pub type Term = [f32; LEVELS + 1];
+
 pub struct Curve {
     pub gene: usize,
     /// Positions, in order.
@@ -21,7 +24,9 @@ pub struct Curve {
     pub coverage: f64,
     /// One for each knot but the anchor and, last, one for all the rare choices together.
     /// A term gives each level the share that its knot has in the height there.
-    pub terms: Vec<[f32; LEVELS + 1]>,
+    pub terms: Vec<Term>,
+    /// For a number, how far each level lies from the anchor.
+    pub offset: Option<Term>,
 }
 
 impl Curve {
@@ -42,7 +47,7 @@ impl Curve {
                 let (knots, anchor) = quantile_knots(&weights, segments, answer)?;
                 let edge = |position| kind.position(&kind.value(position)).unwrap_or(position);
                 let coverage = Levels::position(knots[knots.len() - 1] - knots[0]) / (edge(1.0) - edge(0.0));
-                let terms = hats(&knots);
+                let terms = shares(&knots);
                 (knots, anchor, coverage, terms)
             }
         };
@@ -54,8 +59,10 @@ impl Curve {
             term.iter_mut().for_each(|share| *share -= mean);
             term[LEVELS] = 0.0;
         }
-        let knots = knots.into_iter().map(Levels::position).collect();
-        (active >= FEWEST_GENOMES).then_some(Self { gene, knots, anchor, coverage, terms })
+        let knots: Vec<f64> = knots.into_iter().map(Levels::position).collect();
+        let offset = |level| if level < LEVELS { (Levels::position(level as u8) - knots[anchor]) as f32 } else { 0.0 };
+        let offset = (!matches!(grain, Grain::Choices(_))).then(|| std::array::from_fn(offset));
+        (active >= FEWEST_GENOMES).then_some(Self { gene, knots, anchor, coverage, terms, offset })
     }
 }
 
@@ -112,14 +119,22 @@ fn quantile_knots(weights: &[f64; LEVELS], segments: usize, answer: u8) -> Optio
     Some((knots, anchor))
 }
 
-/// Each knot's share in a broken line, whose outer segments run on straight.
-fn hats(knots: &[u8]) -> Vec<[f32; LEVELS + 1]> {
-    let mut terms = vec![[0.0; LEVELS + 1]; knots.len()];
+/// Each knot's share in a curve that fades, along each segment, from the parabola through the three knots
+/// round its left end to that round its right end. A hilltop is then fitted exactly.
+fn shares(knots: &[u8]) -> Vec<Term> {
+    let (mut terms, at) = (vec![[0.0; LEVELS + 1]; knots.len()], |knot: usize| f32::from(knots[knot]));
     for level in 0..INACTIVE {
         let right = knots.partition_point(|&knot| knot < level).clamp(1, knots.len() - 1);
-        let along = (f32::from(level) - f32::from(knots[right - 1])) / f32::from(knots[right] - knots[right - 1]);
-        terms[right - 1][usize::from(level)] = 1.0 - along;
-        terms[right][usize::from(level)] = along;
+        let along = ((f32::from(level) - at(right - 1)) / (at(right) - at(right - 1))).clamp(0.0, 1.0);
+        for (middle, weight) in [(right - 1, 1.0 - along), (right, along)] {
+            let first = middle.saturating_sub(1).min(knots.len().saturating_sub(3));
+            let three = first..knots.len().min(first + 3);
+            for knot in three.clone() {
+                let others = three.clone().filter(|&other| other != knot);
+                let share: f32 = others.map(|other| (f32::from(level) - at(other)) / (at(knot) - at(other))).product();
+                terms[knot][usize::from(level)] += weight * share;
+            }
+        }
     }
     terms
 }

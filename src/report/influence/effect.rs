@@ -73,28 +73,28 @@ pub fn effects(sample: &Sample, space: &Space, answer: &[f64]) -> Vec<Option<Eff
     let curves: Vec<Curve> = (0..genes.len()).filter_map(curve).collect();
     let mut effects: Vec<Option<Effect>> = genes.iter().map(|_| None).collect();
     if curves.len() * segments <= room {
-        fit_together(sample, &curves.iter().collect::<Vec<_>>(), &mut effects);
+        fit_together(sample, &curves.iter().collect::<Vec<_>>(), curves.len().min(room / 3), &mut effects);
         return effects;
     }
 
     // Too many for one fit: a few at a time, then again beside those that proved strongest.
     let few = (room / segments / 4).max(1);
     let mut rest: Vec<&Curve> = curves.iter().collect();
-    rest.chunks(few).for_each(|some| fit_together(sample, some, &mut effects));
+    rest.chunks(few).for_each(|some| fit_together(sample, some, 0, &mut effects));
     let chance = |curve: &Curve| effects[curve.gene].as_ref().map_or(1.0, |effect| effect.chance);
     let mut strong: Vec<&Curve> = curves.iter().filter(|curve| chance(curve) < RISK / genes.len() as f64).collect();
     strong.sort_by(|a, b| chance(a).total_cmp(&chance(b)));
     strong.truncate(2 * few);
     if !strong.is_empty() {
         rest.retain(|curve| strong.iter().all(|other| other.gene != curve.gene));
-        rest.chunks(few).for_each(|some| fit_together(sample, &[some, &strong].concat(), &mut effects));
-        fit_together(sample, &strong, &mut effects);
+        rest.chunks(few).for_each(|some| fit_together(sample, &[some, &strong].concat(), 0, &mut effects));
+        fit_together(sample, &strong, few, &mut effects);
     }
     effects
 }
 
-fn fit_together(sample: &Sample, curves: &[&Curve], effects: &mut [Option<Effect>]) {
-    let Some(heights) = fit(sample, curves) else { return };
+fn fit_together(sample: &Sample, curves: &[&Curve], pairs: usize, effects: &mut [Option<Effect>]) {
+    let Some(heights) = fit(sample, curves, pairs) else { return };
     let mut heights = &heights[..];
     for curve in curves {
         effects[curve.gene] = heights.split_off(..curve.terms.len()).and_then(|own| Effect::new(curve, own));

@@ -5,13 +5,21 @@
 
 use nalgebra::{Cholesky, DMatrix, DVector, Dyn};
 
-use super::curve::Curve;
+use super::curve::{Curve, Term};
 use super::sample::{Group, Sample};
 
 const MOST_FOLDS: usize = 32;
 const FEWEST_FOLDS: usize = 6;
 /// Keeps the equations solvable, and is too small to narrow the error of a term that the data do not settle.
 const RIDGE: f64 = 1e-10;
+
+/// The correlation from which two numbers count as moving together.
+const LINKED: f64 = 0.15;
+
+/// A term, with the gene that it reads.
+type Factor<'a> = (usize, &'a Term);
+/// One factor, or the product of two.
+type Column<'a> = (Factor<'a>, Option<Factor<'a>>);
 
 /// The fitted weight of one term, in the sample's own units.
 #[derive(Clone, Copy)]
@@ -23,11 +31,16 @@ pub struct Height {
 }
 
 /// A height for each term of each curve, in order. `None` if the sample is too small.
-pub fn fit(sample: &Sample, curves: &[&Curve]) -> Option<Vec<Height>> {
-    let terms: usize = curves.iter().map(|curve| curve.terms.len()).sum();
+/// Up to `pairs` more terms let one number's effect depend on another; they vanish where either is at its anchor.
+pub fn fit(sample: &Sample, curves: &[&Curve], pairs: usize) -> Option<Vec<Height>> {
+    let mut columns: Vec<Column> =
+        curves.iter().flat_map(|curve| curve.terms.iter().map(|term| ((curve.gene, term), None))).collect();
+    let wanted = columns.len();
+    columns.extend(linked_pairs(sample, curves, pairs));
+    let terms = columns.len();
     let folds = Some(sample.groups.len().min(MOST_FOLDS)).filter(|&folds| folds >= FEWEST_FOLDS)?;
     let spare = sample.comparisons().checked_sub(terms).filter(|&spare| spare >= FEWEST_FOLDS)?;
-    let fold = |fold| products(&sample.groups.iter().skip(fold).step_by(folds).collect::<Vec<_>>(), curves, terms);
+    let fold = |fold| products(&sample.groups.iter().skip(fold).step_by(folds).collect::<Vec<_>>(), &columns);
     let parts: Vec<DMatrix<f64>> = (0..folds).map(fold).collect();
     let whole = parts.iter().fold(DMatrix::zeros(terms + 1, terms + 1), |sum, part| sum + part);
     let ridge = RIDGE * sample.groups.iter().map(|group| group.weight * group.figures.len() as f64).sum::<f64>();
@@ -49,27 +62,43 @@ pub fn fit(sample: &Sample, curves: &[&Curve]) -> Option<Vec<Height>> {
         let freedom = (3.0 * sum * sum / fourth_powers).min(most_freedom);
         Height { value: sample.unit * heights[term], error: sample.unit * variance.sqrt(), freedom }
     };
-    Some((0..terms).map(height).collect())
+    Some((0..wanted).map(height).collect())
 }
 
-/// The lower triangle of the products of all terms and, last, the figures; each is measured from its group's mean.
-fn products(groups: &[&Group], curves: &[&Curve], terms: usize) -> DMatrix<f64> {
-    let rows = groups.iter().map(|group| group.figures.len()).sum();
-    let mut cells = Vec::with_capacity(rows * (terms + 1));
-    for curve in curves {
-        for term in &curve.terms {
-            for group in groups {
-                let first = cells.len();
-                cells.extend(group.genomes.iter().map(|genome| f64::from(term[usize::from(genome[curve.gene])])));
-                let (mean, scale) =
-                    (cells[first..].iter().sum::<f64>() / group.genomes.len() as f64, group.weight.sqrt());
-                cells[first..].iter_mut().for_each(|cell| *cell = (*cell - mean) * scale);
-            }
+/// Up to `most` pairs of numbers that the search moved together most. It does so along a ridge, where each alone
+/// seems to have no effect. Scores play no part in the choice, so it biases nothing.
+fn linked_pairs<'a>(sample: &Sample, curves: &[&'a Curve], most: usize) -> Vec<Column<'a>> {
+    let numbers: Vec<Factor> = curves.iter().filter_map(|curve| Some((curve.gene, curve.offset.as_ref()?))).collect();
+    if most == 0 {
+        return Vec::new();
+    }
+    let offsets: Vec<Column> = numbers.iter().map(|&number| (number, None)).collect();
+    let sums = products(&sample.groups.iter().collect::<Vec<_>>(), &offsets);
+    let correlation = |&[a, b]: &[usize; 2]| sums[(a, b)].abs() / (sums[(a, a)] * sums[(b, b)]).sqrt();
+    let mut pairs: Vec<[usize; 2]> = (0..numbers.len()).flat_map(|a| (0..a).map(move |b| [a, b])).collect();
+    pairs.retain(|pair| correlation(pair) > LINKED);
+    pairs.sort_by(|a, b| correlation(b).total_cmp(&correlation(a)));
+    pairs.iter().take(most).map(|&[a, b]| (numbers[a], Some(numbers[b]))).collect()
+}
+
+/// The lower triangle of the products of all columns and, last, the figures; each is measured from its group's mean.
+fn products(groups: &[&Group], columns: &[Column]) -> DMatrix<f64> {
+    let (rows, size) = (groups.iter().map(|group| group.figures.len()).sum(), columns.len() + 1);
+    let mut cells = Vec::with_capacity(rows * size);
+    for &(first, second) in columns {
+        for group in groups {
+            let start = cells.len();
+            cells.extend(group.genomes.iter().map(|genome| {
+                let value = |(gene, term): Factor| f64::from(term[usize::from(genome[gene])]);
+                value(first) * second.map_or(1.0, value)
+            }));
+            let (mean, scale) = (cells[start..].iter().sum::<f64>() / group.genomes.len() as f64, group.weight.sqrt());
+            cells[start..].iter_mut().for_each(|cell| *cell = (*cell - mean) * scale);
         }
     }
     cells.extend(groups.iter().flat_map(|group| group.figures.iter().map(|figure| figure * group.weight.sqrt())));
-    let design = DMatrix::from_vec(rows, terms + 1, cells);
-    DMatrix::from_fn(terms + 1, terms + 1, |a, b| if a >= b { design.column(a).dot(&design.column(b)) } else { 0.0 })
+    let design = DMatrix::from_vec(rows, size, cells);
+    DMatrix::from_fn(size, size, |a, b| if a >= b { design.column(a).dot(&design.column(b)) } else { 0.0 })
 }
 
 fn solve(products: &DMatrix<f64>, ridge: f64) -> Option<(Cholesky<f64, Dyn>, DVector<f64>)> {

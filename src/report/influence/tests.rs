@@ -169,6 +169,12 @@ fn choices_conditions_and_bounds_are_told_apart() {
 }
 
 #[test]
+fn both_sides_of_a_ridge_matter() {
+    let found = ridge().findings(1);
+    assert!(found[..2].iter().all(|it| it.influence == Matters && !it.name.starts_with("idle")));
+}
+
+#[test]
 fn a_parameter_that_only_breaks_games_matters() {
     let score = |it: &Genome| (it.float("risk") < 0.7).then(|| -20.0 * off(it, "aim", 0.5));
     let found = Problem::new(&["aim", "risk"], 1, 0.1, 3000, score).findings(1);

@@ -138,9 +138,9 @@ fn story(finding: &Finding, param: &Param) -> String {
             let [size, low, high] = [importance.size, importance.low, importance.high].map(|figure| plain(figure, 3));
             match finding.influence {
                 Influence::NoDifference if importance.high == 0.0 => format!("{range}, it never moved the score."),
-                Influence::NoDifference => format!("{range}, it moves the score by less than {high}, if at all."),
+                Influence::NoDifference => format!("{range}, it moved the score by less than {high}, if at all."),
                 Influence::Unclear => format!("{range}, no effect was shown, but one of up to {high} could be hidden."),
-                _ => format!("{range}, it moves the score by up to {size} (95%: {low} to {high})."),
+                _ => format!("{range}, it moved the score by up to {size} (95%: {low} to {high})."),
             }
         }
         _ => "Too few games varied it to measure its effect.".to_owned(),
