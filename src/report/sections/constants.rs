@@ -94,7 +94,7 @@ fn headline(findings: &[Finding]) -> String {
         (0, _) if findings.iter().all(|it| it.influence == Influence::NoDifference) => "None made a difference.".into(),
         (0, _) => "These games cannot tell.".into(),
         (1, _) => format!("{} clearly matters.", findings[0].name),
-        (count, all) => format!("{count} of {all} clearly matter, {} most.", findings[0].name),
+        (count, all) => format!("{count} of {all} clearly matter."),
     }
 }
 
@@ -198,6 +198,7 @@ fn number_effect(effect: &Effect, kind: &Kind, goal: Goal, start: Option<&Value>
     chart.band("band tuned", &changes(effect, goal).map(|[at, _, low, high]| [at, low, high]).collect::<Vec<_>>());
     marks().for_each(|(class, position)| chart.vertical(class, position));
     chart.line("line tuned", changes(effect, goal).map(|[at, change, ..]| [at, change]));
+    changes(effect, goal).for_each(|[at, change, ..]| chart.line("dot tuned", [[at, change]]));
     chart
 }
 

@@ -57,7 +57,7 @@ impl Progress {
             score.tip(format!("Games {} to {}: mean {mean}, standard deviation {sd}", span[0] + 1.0, span[1]));
         }
 
-        let (headline, detail) = advice(&means);
+        let (headline, detail) = advice(&means, !saved.state.champions.is_empty());
         let spreads = series(&|epoch| spread(epoch, grains));
         Some(Self {
             headline,
@@ -79,20 +79,25 @@ fn spread(epoch: &Epoch, grains: &[Grain]) -> Option<f64> {
 }
 
 /// From the games and the mean score, higher being better, of each epoch.
-fn advice(means: &[[f64; 2]]) -> (&'static str, String) {
+fn advice(means: &[[f64; 2]], has_champions: bool) -> (&'static str, String) {
     let half = means.last().map_or(0.0, |last| last[0] / 2.0);
     let late = &means[means.partition_point(|point| point[0] < half)..];
     let Some([gain, low, high]) = trend(late) else {
         return ("Too early to tell.", "There are too few generations with scores to show a trend.".to_owned());
     };
-    let whole_gain = late.iter().map(|point| point[1]).sum::<f64>() / late.len() as f64 - means[0][1];
+    let late_mean = late.iter().map(|point| point[1]).sum::<f64>() / late.len() as f64;
+    let whole_gain = late_mean - means[0][1];
     let [shown, shown_low, shown_high] = [gain, low, high].map(|figure| plain(figure, 3));
     let found =
         format!("Over the second half, the population's mean score gained {shown} (95%: {shown_low} to {shown_high}).");
-    let (headline, meaning) = if high <= LEVEL * whole_gain.max(0.0) {
+    // Beside a hopeless start, every later gain looks small.
+    let is_level = high <= LEVEL * whole_gain.max(0.0) && (low <= 0.0 || gain <= LEVEL * late_mean.abs());
+    let (headline, meaning) = if low > 0.0 && !is_level {
+        ("Probably: the score was still improving.", "Some of that may come from cooling, whatever the budget.")
+    } else if has_champions {
+        ("Perhaps: the opponents improved too.", "Against its own champions, a better bot need not score more.")
+    } else if is_level {
         ("Probably not: the score has levelled off.", "Wider ranges or a better bot are likelier to help.")
-    } else if low > 0.0 {
-        ("Probably: the score was still improving.", "Part of that comes from cooling, which ends with any budget.")
     } else {
         ("Perhaps: a slow gain would be lost in the noise.", "More games would also place each value more exactly.")
     };
@@ -121,10 +126,11 @@ mod tests {
     fn the_advice_follows_the_second_half() {
         let first_word = |epochs: u32, noise: f64, score: fn(f64) -> f64| {
             let point = |at: u32| [f64::from(at), score(at.into()) + noise * (f64::from(at % 2) - 0.5)];
-            advice(&(0..epochs).map(point).collect::<Vec<_>>()).0.split(':').next().unwrap()
+            advice(&(0..epochs).map(point).collect::<Vec<_>>(), false).0.split(':').next().unwrap()
         };
         assert_eq!(first_word(60, 1.0, |at| at), "Probably");
         assert_eq!(first_word(60, 1.0, |at| 10.0 * at.min(10.0)), "Probably not");
+        assert_eq!(first_word(60, 0.0, |at| -1e6 / (1.0 + at * at * at)), "Probably");
         assert_eq!(first_word(60, 50.0, |at| 0.1 * at), "Perhaps");
         assert_eq!(first_word(5, 1.0, |at| at), "Too early to tell.");
     }
