@@ -49,6 +49,7 @@ impl Sandbox {
         let page = self.read(name);
         let page = Regex::new(r#"(?s)<style>.*</style>|data-reel="[^"]*"|<script.*"#).unwrap().replace_all(&page, "");
         assert_eq!(Regex::new(r"\b(NaN|inf|None)\b[^ ]|https?:").unwrap().find(&page), None);
+        let page = page.replace("</p", "\n</p");
         let text = Regex::new("<[^>]*>").unwrap().replace_all(&page, "").replace("&#x27;", "'");
         parts.iter().for_each(|part| assert!(text.contains(part), "expected {part:?} in:\n{text}"));
         text
@@ -83,7 +84,8 @@ fn the_suggested_commands_work() {
         .stdout("--config bot.toml --out 'my run' --games 100 --set bot.goal=maximize");
     let text = sandbox.page("my run/report.html", &[]).replace("--into SOURCE", "--into SOURCE --format python");
     let commands = Regex::new(r"tune ((export|eval|check|resume) .*)").unwrap();
-    assert_eq!(commands.captures_iter(&text).map(|command| sandbox.stdout(&command[1])).count(), 5);
+    let outputs: Vec<String> = commands.captures_iter(&text).map(|command| sandbox.stdout(&command[1])).collect();
+    assert_eq!(outputs.len(), 5);
 }
 
 #[test]

@@ -17,6 +17,8 @@ use crate::space::{Genome, Kind, Space, Value};
 
 /// An effect is nothing to speak of below this share of the strongest one.
 const NEGLIGIBLE: f64 = 0.1;
+/// However many parameters there are, a likely effect is at most this many times as likely to be false as a clear one.
+const LENIENCE: f64 = 10.0;
 /// A number must have been tried over this share of its range to be called idle.
 const WIDE: f64 = 0.5;
 /// A number this near an end of its range is on the bound.
@@ -27,7 +29,7 @@ const NEAR_BOUND: f64 = 0.02;
 pub enum Influence {
     /// Clear even when allowing for the number of parameters that were tested.
     Matters,
-    /// Clear only if this had been the one parameter.
+    /// Clear only by a laxer test, which an idle parameter passes now and then.
     Likely,
     Unclear,
     NoDifference,
@@ -55,6 +57,13 @@ pub struct Finding {
     pub gene: usize,
     #[serde(skip)]
     pub effect: Option<Effect>,
+}
+
+impl Finding {
+    /// Whether an effect on the score was shown. A parameter may matter only by making games fail.
+    pub fn moves_the_score(&self) -> bool {
+        self.influence <= Influence::Likely && self.importance.is_some_and(|importance| importance.low > 0.0)
+    }
 }
 
 impl Bound {
@@ -91,7 +100,9 @@ pub fn findings(history: &History, space: &Space, answer: &Genome) -> Vec<Findin
     let [whole_effects, late_effects] = [&whole, &late].map(|sample| effects(sample, space, &positions));
     let failure_effects = if failures.unit > 0.0 { effects(&failures, space, &positions) } else { Vec::new() };
 
+    // Each parameter is tested in two samples.
     let strict = RISK / 2.0 / space.genes().len() as f64;
+    let lenient = (RISK / 2.0).min(LENIENCE * strict);
     let proven = whole_effects.iter().chain(&late_effects).flatten().filter(|effect| effect.chance < strict);
     let strongest = proven.map(|effect| effect.importance().low).fold(0.0, f64::max);
     let negligible = (NEGLIGIBLE * strongest).min(late.scatter());
@@ -103,8 +114,10 @@ pub fn findings(history: &History, space: &Space, answer: &Genome) -> Vec<Findin
         let wide = if matches!(kind, Kind::Choice(_)) { 1.0 } else { WIDE };
         let failure_chance = failure_effects.get(index).and_then(Option::as_ref).map_or(1.0, |effect| effect.chance);
         let below = |risk: f64| fits.iter().position(|effect| effect.chance < risk);
-        let flat = fits.iter().position(|effect| effect.coverage >= wide && effect.importance().high <= negligible);
-        let (influence, shown) = match (below(strict), flat, below(RISK / 2.0)) {
+        // Round a hilltop, an effect grows with the square of the range that is tried.
+        let at_most = |effect: &Effect| effect.importance().high / (effect.coverage * effect.coverage);
+        let flat = fits.iter().position(|effect| effect.coverage >= wide && at_most(effect) <= negligible);
+        let (influence, shown) = match (below(strict), flat, below(lenient)) {
             (Some(fit), ..) => (Influence::Matters, fit),
             _ if failure_chance < strict => (Influence::Matters, 0),
             (_, _, Some(fit)) => (Influence::Likely, fit),
@@ -126,7 +139,7 @@ pub fn findings(history: &History, space: &Space, answer: &Genome) -> Vec<Findin
     };
     let mut findings: Vec<Finding> = whole_effects.into_iter().zip(late_effects).enumerate().map(finding).collect();
     // Where no effect is shown, a size is noise and the config's order says more.
-    let rank = |it: &Finding| it.importance.filter(|_| it.influence <= Influence::Likely).map_or(0.0, |it| it.size);
+    let rank = |it: &Finding| it.importance.filter(|_| it.moves_the_score()).map_or(0.0, |it| it.size);
     findings.sort_by(|a, b| a.influence.cmp(&b.influence).then(rank(b).total_cmp(&rank(a))));
     findings
 }

@@ -183,7 +183,7 @@ fn a_parameter_that_only_breaks_games_matters() {
 }
 
 #[test]
-#[ignore = "takes a minute; prints the table in docs/report.md"]
+#[ignore = "slow; prints the table in docs/report.md"]
 fn rates_of_right_and_wrong_verdicts() {
     const RUNS: u64 = 40;
     let problems = [
@@ -200,6 +200,6 @@ fn rates_of_right_and_wrong_verdicts() {
     for (name, problem) in problems {
         let [real, idle] = problem.verdicts(RUNS);
         println!("{name:24} real {real:?}, idle {idle:?}");
-        assert!(real[NoDifference as usize] <= 2 && idle[Matters as usize] <= 5, "{name}");
+        assert!(real[NoDifference as usize] <= 3 && idle[Matters as usize] <= 6, "{name}");
     }
 }

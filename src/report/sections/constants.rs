@@ -5,12 +5,14 @@ use serde::Serialize;
 use crate::report::chart::{Axis, Chart, extent, plain};
 use crate::report::influence::{Effect, Finding, Influence};
 use crate::run::State;
-use crate::run::history::Levels;
+use crate::run::history::{History, Levels};
 use crate::space::{Goal, Kind, Param, Scale, Space, Value};
 
 /// The least important beyond this many get no charts, which keeps the page small.
 const MOST_CHARTED: usize = 300;
 const MOST_PATH_POINTS: usize = 64;
+const MOST_RIBBONS: usize = 12;
+const RIBBON_POINTS: usize = 24;
 const MOST_NAMED: usize = 8;
 
 #[derive(Serialize)]
@@ -45,7 +47,7 @@ struct Row<'a> {
 
 impl<'a> Constants<'a> {
     pub fn of(state: &State, space: &'a Space, findings: &'a [Finding]) -> Self {
-        let sizes = findings.iter().filter(|it| it.influence <= Influence::Likely).filter_map(|it| it.importance);
+        let sizes = findings.iter().filter(|it| it.moves_the_score()).filter_map(|it| it.importance);
         let everyone = findings.iter().filter_map(|it| it.importance).map(|it| it.high);
         let widest = sizes.map(|it| it.high).reduce(f64::max).unwrap_or(extent(everyone)[1]).max(f64::MIN_POSITIVE);
         let row = |(rank, finding): (usize, &'a Finding)| {
@@ -59,9 +61,8 @@ impl<'a> Constants<'a> {
                 start: start.map_or("none".to_owned(), brief),
                 tuned: brief(tuned),
                 bar: finding.importance.map(|it| [it.size, it.low, it.high].map(percent)),
-                figure: finding.importance.map_or(String::new(), |it| match finding.influence {
-                    Influence::Matters | Influence::Likely => plain(it.size, 3),
-                    Influence::Unclear | Influence::NoDifference => format!("≤ {}", plain(it.high, 2)),
+                figure: finding.importance.map_or(String::new(), |it| {
+                    if finding.moves_the_score() { plain(it.size, 3) } else { format!("≤ {}", plain(it.high, 2)) }
                 }),
                 story: story(finding, param),
                 is_choice: matches!(param.kind, Kind::Choice(_)),
@@ -113,8 +114,8 @@ pub fn remarks(space: &Space, findings: &[Finding]) -> Vec<Remark> {
         (!named.is_empty()).then(|| Remark { title, names: named.join(", ") + &more })
     };
     [
-        remark("Ended on a bound, so try a wider range", |it| it.bound.is_some() && it.influence <= Influence::Likely),
-        remark("Ended on a bound, perhaps by chance", |it| it.bound.is_some() && it.influence > Influence::Likely),
+        remark("Ended on a bound, so try a wider range", |it| it.bound.is_some() && it.influence == Influence::Matters),
+        remark("Ended on a bound, perhaps by chance", |it| it.bound.is_some() && it.influence != Influence::Matters),
         remark("Changed how often games fail", |it| it.affects_failures),
         remark("Made no difference", |it| it.influence == Influence::NoDifference),
     ]
@@ -126,12 +127,13 @@ pub fn remarks(space: &Space, findings: &[Finding]) -> Vec<Remark> {
 /// A finding in sentences.
 fn story(finding: &Finding, param: &Param) -> String {
     let mut story = match (&finding.effect, finding.importance) {
-        (Some(Effect { points, .. }), Some(importance)) => {
+        (Some(Effect { points, coverage, .. }), Some(importance)) => {
             let [first, last] = extent(points.iter().map(|at| at.position)).map(|end| match param.kind.value(end) {
                 Value::Float(float) => plain(float, 2),
                 value => value.to_string(),
             });
             let range = match param.kind {
+                Kind::Choice(_) if *coverage == 1.0 => "Across its choices".to_owned(),
                 Kind::Choice(_) => format!("Among the {} choices that were tried enough", points.len()),
                 _ => format!("Between {first} and {last}"),
             };
@@ -139,7 +141,9 @@ fn story(finding: &Finding, param: &Param) -> String {
             match finding.influence {
                 Influence::NoDifference if importance.high == 0.0 => format!("{range}, it never moved the score."),
                 Influence::NoDifference => format!("{range}, it moved the score by less than {high}, if at all."),
-                Influence::Unclear => format!("{range}, no effect was shown, but one of up to {high} could be hidden."),
+                _ if !finding.moves_the_score() => {
+                    format!("{range}, no effect on the score was shown, but one of up to {high} could be hidden.")
+                }
                 _ => format!("{range}, it moved the score by up to {size} (95%: {low} to {high})."),
             }
         }
@@ -164,7 +168,9 @@ fn path(state: &State, gene: usize, kind: &Kind, start: Option<&Value>) -> Optio
     let mut chart = Chart::new(Axis::between([0.0, epochs.last()?.games as f64]), Axis::of_param(kind, [0.0, 1.0]));
     let shown = || epochs.iter().rev().step_by(epochs.len().div_ceil(MOST_PATH_POINTS)).rev();
     let at = |levels: &Levels| levels.get(gene).map_or(0.5, |&level| Levels::position(level));
-    if !matches!(kind, Kind::Choice(_)) {
+    if let Kind::Choice(choices) = kind {
+        draw_shares(&mut chart, &state.history, gene, choices.len());
+    } else {
         let first = [0.0, at(&epochs[0].low), at(&epochs[0].high)];
         let rest = shown().map(|epoch| [epoch.games as f64, at(&epoch.low), at(&epoch.high)]);
         chart.band("band population", &[first].into_iter().chain(rest).collect::<Vec<_>>());
@@ -174,6 +180,28 @@ fn path(state: &State, gene: usize, kind: &Kind, start: Option<&Value>) -> Optio
     }
     chart.line("line tuned", shown().map(|epoch| [epoch.games as f64, at(&epoch.answer)]));
     Some(chart)
+}
+
+/// For each choice, a ribbon as thick as its share of the population.
+fn draw_shares(chart: &mut Chart, history: &History, gene: usize, choices: usize) {
+    let Some(last) = history.epochs.last().filter(|_| choices <= MOST_RIBBONS) else { return };
+    let mut slices = vec![vec![0.0; choices]; RIBBON_POINTS];
+    for table in history.tables() {
+        let slice = (table.games.saturating_sub(1) * RIBBON_POINTS as u64 / last.games) as usize;
+        for &level in table.genomes.iter().skip(gene).step_by(last.answer.len()) {
+            let choice = (Levels::position(level) * choices as f64) as usize;
+            slices[slice.min(RIBBON_POINTS - 1)][choice.min(choices - 1)] += 1.0;
+        }
+    }
+    for choice in 0..choices {
+        let point = |(slice, counts): (usize, &Vec<f64>)| {
+            let all = Some(counts.iter().sum::<f64>()).filter(|&all| all > 0.0)?;
+            let [low, high] =
+                [-0.5, 0.5].map(|side| (choice as f64 + 0.5 + side * counts[choice] / all) / choices as f64);
+            Some([(slice as f64 + 0.5) / RIBBON_POINTS as f64 * last.games as f64, low, high])
+        };
+        chart.band("band population", &slices.iter().enumerate().filter_map(point).collect::<Vec<_>>());
+    }
 }
 
 /// Each point's position, and the change in the bot's own score there, with its low and high.
