@@ -10,7 +10,10 @@ use crate::space::Grain;
 use crate::text::rough;
 
 /// A late gain below this share of the whole run's is not worth more games.
-const LEVEL: f64 = 0.03;
+const LEVEL: f64 = 0.05;
+
+/// An epoch's middle in games, its mean score (higher being better), and the games behind that.
+type Point = [f64; 3];
 
 #[derive(Serialize)]
 pub struct Progress {
@@ -42,16 +45,18 @@ impl Progress {
             chart
         };
 
-        let means = series(&|epoch| (epoch.scores.count > 0).then_some(epoch.scores.mean));
+        let scored = || spans.iter().filter(|(_, epoch)| epoch.scores.count > 0);
+        let means: Vec<Point> =
+            scored().map(|([start, end], it)| [start.midpoint(*end), it.scores.mean, it.scores.count as f64]).collect();
         let summary = saved.summary();
         let guides = summary.iter().flat_map(|it| [("guide baseline", it.baseline), ("guide tuned", Some(it.score))]);
         let guides: Vec<(&str, f64)> = guides.filter_map(|(class, estimate)| Some((class, estimate?.mean?))).collect();
-        let shown = || means.iter().map(|&[games, mean]| [games, goal.orient(mean)]);
+        let shown = || means.iter().map(|&[games, mean, _]| [games, goal.orient(mean)]);
         let heights = || shown().map(|point| point[1]).chain(guides.iter().map(|guide| guide.1));
         let mut score = Chart::new(games.clone(), Axis::if_vast(heights()).unwrap_or_else(|| Axis::around(heights())));
         guides.iter().for_each(|&(class, mean)| score.horizontal(class, mean));
         score.line("line population", shown());
-        for (span, epoch) in spans.iter().filter(|(_, epoch)| epoch.scores.count > 0) {
+        for (span, epoch) in scored() {
             score.column("zone", *span);
             let (mean, sd) = (rough(goal.orient(epoch.scores.mean)), rough(epoch.scores.variance.sqrt()));
             score.tip(format!("Games {} to {}: mean {mean}, standard deviation {sd}", span[0] + 1.0, span[1]));
@@ -78,8 +83,8 @@ fn spread(epoch: &Epoch, grains: &[Grain]) -> Option<f64> {
     (!widths.is_empty()).then(|| 100.0 * widths.iter().sum::<f64>() / widths.len() as f64)
 }
 
-/// From the games and the mean score, higher being better, of each epoch.
-fn advice(means: &[[f64; 2]], has_champions: bool) -> (&'static str, String) {
+/// A headline, and the reason for it.
+fn advice(means: &[Point], has_champions: bool) -> (&'static str, String) {
     let half = means.last().map_or(0.0, |last| last[0] / 2.0);
     let late = &means[means.partition_point(|point| point[0] < half)..];
     let Some([gain, low, high]) = trend(late) else {
@@ -105,15 +110,16 @@ fn advice(means: &[[f64; 2]], has_champions: bool) -> (&'static str, String) {
 }
 
 /// How much the best straight line rises from the first point to the last, with its 95% interval.
-fn trend(points: &[[f64; 2]]) -> Option<[f64; 3]> {
-    let count = points.len() as f64;
-    let student = StudentsT::new(0.0, 1.0, count - 2.0).ok().filter(|_| points.len() >= 4)?;
-    let centre = [0, 1].map(|axis| points.iter().map(|point| point[axis]).sum::<f64>() / count);
-    let sum =
-        |term: &dyn Fn(f64, f64) -> f64| points.iter().map(|[x, y]| term(x - centre[0], y - centre[1])).sum::<f64>();
+fn trend(points: &[Point]) -> Option<[f64; 3]> {
+    let freedom = points.len() as f64 - 2.0;
+    let student = StudentsT::new(0.0, 1.0, freedom).ok().filter(|_| points.len() >= 4)?;
+    let weighed =
+        |term: &dyn Fn(f64, f64) -> f64| points.iter().map(|&[x, y, weight]| weight * term(x, y)).sum::<f64>();
+    let [centre_x, centre_y] = [weighed(&|x, _| x), weighed(&|_, y| y)].map(|sum| sum / weighed(&|_, _| 1.0));
+    let sum = |term: &dyn Fn(f64, f64) -> f64| weighed(&|x, y| term(x - centre_x, y - centre_y));
     let (spread, span) = (sum(&|x, _| x * x), points[points.len() - 1][0] - points[0][0]);
     let slope = sum(&|x, y| x * y) / spread;
-    let error = (sum(&|x, y| (y - slope * x) * (y - slope * x)) / (count - 2.0) / spread).sqrt();
+    let error = (sum(&|x, y| (y - slope * x) * (y - slope * x)) / freedom / spread).sqrt();
     let margin = student.inverse_cdf(0.975) * error;
     Some([slope, slope - margin, slope + margin].map(|slope| slope * span))
 }
@@ -125,7 +131,7 @@ mod tests {
     #[test]
     fn the_advice_follows_the_second_half() {
         let first_word = |epochs: u32, noise: f64, score: fn(f64) -> f64| {
-            let point = |at: u32| [f64::from(at), score(at.into()) + noise * (f64::from(at % 2) - 0.5)];
+            let point = |at: u32| [f64::from(at), score(at.into()) + noise * (f64::from(at % 2) - 0.5), 1.0];
             advice(&(0..epochs).map(point).collect::<Vec<_>>(), false).0.split(':').next().unwrap()
         };
         assert_eq!(first_word(60, 1.0, |at| at), "Probably");
@@ -133,5 +139,12 @@ mod tests {
         assert_eq!(first_word(60, 0.0, |at| -1e6 / (1.0 + at * at * at)), "Probably");
         assert_eq!(first_word(60, 50.0, |at| 0.1 * at), "Perhaps");
         assert_eq!(first_word(5, 1.0, |at| at), "Too early to tell.");
+    }
+
+    #[test]
+    fn a_short_last_generation_counts_for_little() {
+        let level = (0..10).map(|at| [f64::from(at), 5.0, 1000.0]);
+        let [gain, ..] = trend(&level.chain([[10.0, 6.0, 10.0]]).collect::<Vec<_>>()).unwrap();
+        assert!(gain < 0.01, "{gain}");
     }
 }
