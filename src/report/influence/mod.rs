@@ -12,15 +12,17 @@ use effect::{RISK, effects};
 use sample::Sample;
 use serde::Serialize;
 
-use crate::run::history::History;
-use crate::space::{Genome, Kind, Space, Value};
+use crate::run::history::{History, Levels};
+use crate::space::{Gene, Genome, Grain, Kind, Space, Value};
 
 /// An effect is nothing to speak of below this share of the strongest one.
 const NEGLIGIBLE: f64 = 0.1;
 /// However many parameters there are, a likely effect is at most this many times as likely to be false as a clear one.
 const LENIENCE: f64 = 10.0;
 /// A number must have been tried over this share of its range to be called idle.
-const WIDE: f64 = 0.5;
+const WIDE: f64 = 1.0 / 3.0;
+/// A float is pinned down if it stays within this share of its range.
+const PINNED: f64 = 0.1;
 /// A number this near an end of its range is on the bound.
 const NEAR_BOUND: f64 = 0.02;
 
@@ -90,6 +92,16 @@ impl Bound {
     }
 }
 
+/// The change in score that the history's rounding can hide. Once the search has pinned a float down to a few levels,
+/// what is left of its effect goes to the credit of whichever parameter moves with it.
+fn blur(space: &Space, whole: &[Option<Effect>], late: &[Option<Effect>]) -> f64 {
+    let hidden = |((gene, whole), late): ((&Gene, &Option<Effect>), &Option<Effect>)| {
+        let is_pinned = gene.grain == Grain::Continuous && late.as_ref().is_none_or(|late| late.coverage < PINNED);
+        whole.as_ref().filter(|_| is_pinned).map(|it| it.importance().low * Levels::position(1) / it.coverage)
+    };
+    space.genes().iter().zip(whole).zip(late).filter_map(hidden).fold(0.0, f64::max)
+}
+
 /// A finding for each parameter that was searched, the most important first.
 pub fn findings(history: &History, space: &Space, answer: &Genome) -> Vec<Finding> {
     let (tables, positions) = (sample::tables(history, space), space.encode(answer));
@@ -97,15 +109,24 @@ pub fn findings(history: &History, space: &Space, answer: &Genome) -> Vec<Findin
     // Wild early scores can drown an effect that the second half shows plainly.
     let late = Sample::of_scores(&tables[tables.partition_point(|table| table.games <= games / 2)..]);
     let (whole, failures) = (Sample::of_scores(&tables), Sample::of_failures(&tables));
-    let [whole_effects, late_effects] = [&whole, &late].map(|sample| effects(sample, space, &positions));
+    let [mut whole_effects, mut late_effects] = [&whole, &late].map(|sample| effects(sample, space, &positions));
     let failure_effects = if failures.unit > 0.0 { effects(&failures, space, &positions) } else { Vec::new() };
+    let blur = blur(space, &whole_effects, &late_effects);
+    for effect in whole_effects.iter_mut().chain(&mut late_effects).flatten() {
+        if effect.importance().size < blur {
+            effect.chance = 1.0;
+        }
+    }
 
     // Each parameter is tested in two samples.
     let strict = RISK / 2.0 / space.genes().len() as f64;
     let lenient = (RISK / 2.0).min(LENIENCE * strict);
     let proven = whole_effects.iter().chain(&late_effects).flatten().filter(|effect| effect.chance < strict);
     let strongest = proven.map(|effect| effect.importance().low).fold(0.0, f64::max);
-    let negligible = (NEGLIGIBLE * strongest).min(late.scatter());
+    let scatter = late.scatter().max(blur);
+    // Round a hilltop, an effect grows with the square of the range that is tried.
+    let is_negligible =
+        |it: &Effect| it.importance().high <= scatter.min(NEGLIGIBLE * strongest * it.coverage * it.coverage);
     let active = space.active(answer);
 
     let finding = |(index, fits): (usize, (Option<Effect>, Option<Effect>))| {
@@ -114,9 +135,7 @@ pub fn findings(history: &History, space: &Space, answer: &Genome) -> Vec<Findin
         let wide = if matches!(kind, Kind::Choice(_)) { 1.0 } else { WIDE };
         let failure_chance = failure_effects.get(index).and_then(Option::as_ref).map_or(1.0, |effect| effect.chance);
         let below = |risk: f64| fits.iter().position(|effect| effect.chance < risk);
-        // Round a hilltop, an effect grows with the square of the range that is tried.
-        let at_most = |effect: &Effect| effect.importance().high / (effect.coverage * effect.coverage);
-        let flat = fits.iter().position(|effect| effect.coverage >= wide && at_most(effect) <= negligible);
+        let flat = fits.iter().position(|effect| effect.coverage >= wide && is_negligible(effect));
         let (influence, shown) = match (below(strict), flat, below(lenient)) {
             (Some(fit), ..) => (Influence::Matters, fit),
             _ if failure_chance < strict => (Influence::Matters, 0),

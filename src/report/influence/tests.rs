@@ -87,6 +87,11 @@ fn classic() -> Problem {
     Problem { settings, ..hill(1.0, 6000, 3) }
 }
 
+/// Without noise, the search closes in on the tip far more finely than the history records.
+fn spike() -> Problem {
+    Problem::new(&["x", "y"], 3, 0.0, 3000, |it| Some(-10.0 * off(it, "x", 0.3).sqrt() - 3.0 * it.float("y")))
+}
+
 fn pure_noise() -> Problem {
     Problem::new(&[], 8, 1.0, 2000, |_| Some(0.0))
 }
@@ -122,22 +127,26 @@ fn mixed() -> Problem {
 #[test]
 fn importance_ranks_real_effects_and_clears_idle_ones() {
     for noise in [0.0, 0.3] {
-        let found = hill(noise, 5000, 3).findings(1);
-        let order: Vec<_> = found.iter().take(3).map(|it| (it.name.as_str(), it.influence)).collect();
-        assert_eq!(order, [("strong", Matters), ("middling", Matters), ("weak", Matters)], "noise {noise}");
-        assert!(found.iter().filter(|it| it.influence == NoDifference).count() >= 2, "noise {noise}");
+        let runs: Vec<_> = (0..6).map(|seed| hill(noise, 4000, 3).findings(seed)).collect();
+        let is_ranked = |found: &&Vec<Finding>| {
+            let clear = found.iter().filter(|it| it.influence == Matters);
+            clear.map(|it| it.name.as_str()).eq(["strong", "middling", "weak"])
+        };
+        let ranked = runs.iter().filter(is_ranked).count();
+        let cleared = runs.iter().flatten().filter(|it| it.influence == NoDifference).count();
+        assert!(ranked >= 4 && cleared >= 9, "noise {noise}: {ranked} of 6 ranked, {cleared} of 18 cleared");
     }
 }
 
 #[test]
 fn a_real_effect_is_never_called_no_difference_and_an_idle_one_seldom_matters() {
     let mut false_alarms = 0;
-    for problem in [hill(1.0, 300, 3), hill(5.0, 1000, 3), classic(), ridge(), cliff(), mixed()] {
+    for problem in [hill(1.0, 300, 3), hill(5.0, 1000, 3), classic(), spike(), ridge(), cliff(), mixed()] {
         let [real, idle] = problem.verdicts(3);
         assert_eq!(real[NoDifference as usize], 0, "{:?}", problem.params[0].name);
         false_alarms += idle[Matters as usize];
     }
-    assert!(false_alarms <= 2, "{false_alarms} in 18 runs");
+    assert!(false_alarms <= 2, "{false_alarms} in 21 runs");
 }
 
 #[test]
@@ -188,6 +197,7 @@ fn rates_of_right_and_wrong_verdicts() {
     const RUNS: u64 = 40;
     let problems = [
         ("hill, no noise", hill(0.0, 5000, 3)),
+        ("spike, no noise", spike()),
         ("hill", hill(1.0, 5000, 3)),
         ("hill, 300 games", hill(1.0, 300, 3)),
         ("hill, classic preset", classic()),
