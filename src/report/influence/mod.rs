@@ -99,7 +99,7 @@ fn blur(space: &Space, whole: &[Option<Effect>], late: &[Option<Effect>]) -> f64
         let is_pinned = gene.grain == Grain::Continuous && late.as_ref().is_none_or(|late| late.coverage < PINNED);
         whole.as_ref().filter(|_| is_pinned).map(|it| it.importance().low * Levels::position(1) / it.coverage)
     };
-    space.genes().iter().zip(whole).zip(late).filter_map(hidden).fold(0.0, f64::max)
+    space.genes().iter().zip(whole).zip(late).filter_map(hidden).sum()
 }
 
 /// A finding for each parameter that was searched, the most important first.
@@ -113,7 +113,7 @@ pub fn findings(history: &History, space: &Space, answer: &Genome) -> Vec<Findin
     let failure_effects = if failures.unit > 0.0 { effects(&failures, space, &positions) } else { Vec::new() };
     let blur = blur(space, &whole_effects, &late_effects);
     for effect in whole_effects.iter_mut().chain(&mut late_effects).flatten() {
-        if effect.importance().size < blur {
+        if effect.importance().low < blur {
             effect.chance = 1.0;
         }
     }
