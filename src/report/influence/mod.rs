@@ -21,6 +21,8 @@ const NEGLIGIBLE: f64 = 0.1;
 const LENIENCE: f64 = 10.0;
 /// A number must have been tried over this share of its range to be called idle.
 const WIDE: f64 = 1.0 / 3.0;
+/// A curve that misses a sharp corner can pass this share of its effect to parameters that move with it.
+const MISFIT: f64 = 0.005;
 /// A float is pinned down if it stays within this share of its range.
 const PINNED: f64 = 0.1;
 /// A number this near an end of its range is on the bound.
@@ -112,10 +114,10 @@ pub fn findings(history: &History, space: &Space, answer: &Genome) -> Vec<Findin
     let [mut whole_effects, mut late_effects] = [&whole, &late].map(|sample| effects(sample, space, &positions));
     let failure_effects = if failures.unit > 0.0 { effects(&failures, space, &positions) } else { Vec::new() };
     let blur = blur(space, &whole_effects, &late_effects);
-    for effect in whole_effects.iter_mut().chain(&mut late_effects).flatten() {
-        if effect.importance().low < blur {
-            effect.chance = 1.0;
-        }
+    for effects in [&mut whole_effects, &mut late_effects] {
+        let largest = effects.iter().flatten().map(|effect| effect.importance().low).fold(0.0, f64::max);
+        let least = blur.max(MISFIT * largest);
+        effects.iter_mut().flatten().filter(|it| it.importance().low < least).for_each(|it| it.chance = 1.0);
     }
 
     // Each parameter is tested in two samples.
