@@ -70,7 +70,8 @@ impl<'a> Run<'a> {
             let seconds_a_game = trial::seconds_a_game(config, &mut pool, seed, deadline)?;
             let slots = pool.slots();
             (tally.seconds, tally.seconds_a_game) = (started.elapsed().as_secs_f64(), seconds_a_game / slots as f64);
-            let too_short = || anyhow!("the time is too short for one generation, as a game takes {}", rough_time(seconds_a_game));
+            let too_short =
+                || anyhow!("the time is too short for one generation, as a game takes {}", rough_time(seconds_a_game));
             search = new_search(&tally).map_err(|_| too_short())?;
             let plan = budget.plan(&tally);
             let by_generations = plan.generations.map(|count| count.saturating_mul(search.generation_games() as u64));
