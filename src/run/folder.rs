@@ -3,6 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -85,7 +86,15 @@ impl Folder {
 
     pub fn open(path: &Path) -> Result<Self> {
         let lock = File::create(path.join(LOCK)).with_context(|| format!("cannot write in {}", path.display()))?;
-        match lock.try_lock() {
+        let mut attempt = lock.try_lock();
+        // A bot that was being started when its tune was killed holds the lock a moment longer.
+        for _ in 0..100 {
+            if let Err(TryLockError::WouldBlock) = attempt {
+                std::thread::sleep(Duration::from_millis(10));
+                attempt = lock.try_lock();
+            }
+        }
+        match attempt {
             Err(TryLockError::WouldBlock) => bail!("another tune is already running in {}", path.display()),
             // Some cluster file systems have no locks.
             Err(TryLockError::Error(error)) if error.kind() == ErrorKind::Unsupported => {}
