@@ -87,7 +87,6 @@ pub struct Search {
     race: Option<Race>,
 }
 
-const MIRROR: f64 = 1.0;
 impl Search {
     /// Refuses bad settings, and a budget that is too small for the population.
     pub fn new(space: &Space, settings: &Settings, plan: Plan, seed: u64) -> Result<Self> {
@@ -247,7 +246,7 @@ impl Search {
                 let mut child = recipe.crossover.child(genes, &parents, rng);
                 match steering {
                     _ if !rng.random_bool(recipe.mutation_rate) => {}
-                    Some(guide) => twin = Some(guide.mutate(&mut child, &parents, rng)).filter(|_| MIRROR > 0.0),
+                    Some(guide) => twin = Some(guide.mutate(&mut child, &parents, rng)),
                     None => recipe.mutation.apply(genes, &mut child, heat, rng),
                 }
                 child

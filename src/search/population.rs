@@ -8,10 +8,11 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use crate::rng::Rng;
-use crate::space::{Gene, Space};
+use crate::space::{Gene, Grain, Space};
 
 /// Draws of a child before its place goes to a fresh genome.
 const BREEDING_TRIES: usize = 100;
+const HALVINGS: u32 = 10;
 /// Genes drawn before the search gives up on finding any genome that is allowed.
 const SEARCHED_GENES: usize = 2_000_000;
 
@@ -123,7 +124,19 @@ pub fn approach(space: &Space, refuge: &[f64], wanted: &[f64]) -> Vec<f64> {
     if space.allows(wanted) {
         return wanted.to_vec();
     }
+    // The numbers go together as far as they may. Then those that no rule holds back go all the way, as do choices.
     let mut genome = refuge.to_vec();
+    for halving in 1..=HALVINGS {
+        let step = |gene: usize| match space.genes()[gene].grain {
+            Grain::Choices(_) => genome[gene],
+            _ => (genome[gene] + (wanted[gene] - refuge[gene]) / f64::from(1 << halving)).clamp(0.0, 1.0),
+        };
+        let further: Vec<f64> = (0..genome.len()).map(step).collect();
+        if space.allows(&further) {
+            genome = further;
+        }
+    }
+    let refuge = genome.clone();
     // Runs of genes keep the number of checks bounded.
     let run = genome.len().div_ceil(BREEDING_TRIES);
     for first in (0..genome.len()).step_by(run) {

@@ -8,7 +8,6 @@ const OPENS_AT: f64 = 0.75;
 const SHARE: f64 = 0.4;
 /// A lead of this many standard errors decides it.
 const DECISIVE: f64 = 3.0;
-
 /// Older pairs are forgotten, as they were played by older answers.
 const MOST_PAIRS: usize = 2000;
 /// The evidence that it takes to leave the start values, in standard errors.

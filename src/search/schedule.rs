@@ -9,7 +9,7 @@ use super::{Plan, Progress, Settings};
 /// A smaller one would change the model too little to be worth a new fit.
 const GROWTH: f64 = 0.06;
 /// Genomes play more games each only as far as that leaves the budget this many generations.
-const FEWEST_GENERATIONS: u64 = 30;
+const FEWEST_GENERATIONS: u64 = 40;
 
 pub struct Schedule {
     pub genomes: usize,

@@ -25,8 +25,10 @@ const POPULATION_PER_ROOT: f64 = 0.8;
 pub const LARGEST_FITTED_POPULATION: usize = 256;
 /// The population is sized for this many games when the plan names only generations.
 const USUAL_GAMES: u64 = 10_000;
-const SMALL: f64 = 500.0;
-const LAST_HEAT: f64 = 0.7;
+/// From this many genomes in all, a generation has at least two tables.
+const TWO_TABLES_FROM: u64 = 500;
+/// The adaptive preset's last heat, as a share of its first.
+const LAST_HEAT: f64 = 0.55;
 
 /// A full set of choices for the other keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -63,7 +65,7 @@ pub struct Settings {
     pub heat: Option<f64>,
     /// Multiplies the heat each generation. Adaptive: none, as heat follows the budget that is spent. Classic: 0.99.
     pub cooling: Option<f64>,
-    /// The heat at which cooling ends. Adaptive: half of `heat`. Classic: 0.0001.
+    /// The heat at which cooling ends. Adaptive: 0.7 times `heat`. Classic: 0.0001.
     pub min_heat: Option<f64>,
 }
 
@@ -117,12 +119,11 @@ impl Settings {
         }
     }
 
-    /// Whole deals if the budget allows, and twice as many genomes as elites.
+    /// Whole tables if the budget allows, and twice as many genomes as elites.
     fn fitted_population(&self, genomes: u64) -> usize {
-        let deals = (POPULATION_PER_ROOT * (genomes as f64).sqrt() / DEAL as f64)
-            .round()
-            .max(if (genomes as f64) < SMALL { 1.0 } else { 2.0 }) as usize;
-        let fitted = (deals * DEAL).min(LARGEST_FITTED_POPULATION).min((genomes as usize / 6).max(2) * 2);
+        let fewest = if genomes < TWO_TABLES_FROM { 1 } else { 2 };
+        let tables = ((POPULATION_PER_ROOT * (genomes as f64).sqrt() / DEAL as f64).round() as usize).max(fewest);
+        let fitted = (tables * DEAL).min(LARGEST_FITTED_POPULATION).min((genomes as usize / 6).max(2) * 2);
         fitted.min(genomes.max(1) as usize).max((2.0 * self.elite.unwrap_or(0.0)) as usize)
     }
 

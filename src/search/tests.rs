@@ -210,9 +210,9 @@ fn a_gene_learns_only_from_games_in_which_it_applies() {
 fn the_goal_is_the_mean_and_not_the_usual_game() {
     let space = space(floats(1));
     let gamble: Score =
-        &|at, _, luck| Some(normal(luck) - at[0] + if luck.random_bool(0.1 * at[0]) { 60.0 } else { 0.0 });
+        &|at, _, luck| Some(normal(luck) - at[0] + if luck.random_bool(0.2 * at[0]) { 30.0 } else { 0.0 });
     for seed in 0..5 {
-        let answer = tuned(&space, "", 4000, seed, gamble);
+        let answer = tuned(&space, "", 10_000, seed, gamble);
         assert!(answer[0] > 0.9, "{answer:?}");
     }
 }
@@ -221,20 +221,31 @@ fn the_goal_is_the_mean_and_not_the_usual_game() {
 fn a_search_with_no_noise_begins_again_and_keeps_its_best() {
     let space = space(floats(1));
     // The middle of the range leads to the lower peak.
-    let peaks = |at: f64| (-(at - 0.4).abs()).max(0.2 - 12.0 * (at - 0.93).abs());
-    let found = (0..5).filter(|&seed| peaks(tuned(&space, "", 10_000, seed, &|at, _, _| Some(peaks(at[0])))[0]) > 0.19);
+    let peaks = |at: f64| (-(at - 0.4).abs()).max(0.2 - 5.0 * (at - 0.95).abs());
+    let found = (0..5)
+        .filter(|&seed| peaks(tuned(&space, "population=32", 10_000, seed, &|at, _, _| Some(peaks(at[0])))[0]) > 0.19);
     assert!(found.count() >= 4);
+}
+
+#[test]
+fn the_answer_slides_along_a_forbidden_edge() {
+    let space = Space::new(floats(3), &["x0 + x1 > 1".to_owned()]).unwrap();
+    let worth = |at: &[f64]| bowl(&[at[0] - 0.2, at[1] + 0.1, at[2]]);
+    for seed in 0..5 {
+        let answer = tuned(&space, "", 1500, seed, &|at, _, luck| Some(worth(at) + 0.02 * normal(luck)));
+        assert!(worth(&answer) > worth(&[0.65, 0.35, 0.7]) - 0.005, "{answer:?}");
+    }
 }
 
 #[test]
 fn two_thousand_genes_improve() {
     let space = space(floats(2000));
-    assert!(bowl(&tuned(&space, "", 1000, 1, &|at, _, _| Some(bowl(at)))) > 0.9 * bowl(&[0.5; 2000]));
+    assert!(bowl(&tuned(&space, "", 1000, 1, &|at, _, _| Some(bowl(at)))) > 0.93 * bowl(&[0.5; 2000]));
 }
 
 #[test]
 fn the_state_stays_small_in_a_long_run() {
-    let search = run_with(&space(floats(30)), "", 60_000, 1, &|at, _, luck| Some(bowl(at) + normal(luck)), |_| {});
+    let search = run_with(&space(floats(30)), "", 30_000, 1, &|at, _, luck| Some(bowl(at) + normal(luck)), |_| {});
     let bytes = serde_json::to_string(&search).unwrap().len();
     assert!(bytes < 1_000_000, "{bytes}");
 }

@@ -18,7 +18,7 @@ pub enum Test {
 pub struct Answer {
     pub holder: Vec<f64>,
     pub challenger: Vec<f64>,
-    test: Test,
+    pub test: Test,
 }
 
 impl Answer {

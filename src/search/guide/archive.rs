@@ -13,7 +13,7 @@ pub const INACTIVE: f32 = -1.0;
 /// A genome counts half at this multiple of the population's squared distance from its centre.
 const NEAR: f64 = 1.7;
 /// A table is dropped when its games count for less than this.
-const FORGOTTEN: f64 = 0.01;
+const FORGOTTEN: f64 = 0.02;
 
 /// Up to [`DEAL`] genomes that played the same deals, and so can be compared.
 #[derive(Clone, Debug, Serialize, Deserialize)]

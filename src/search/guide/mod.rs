@@ -38,17 +38,17 @@ use crate::space::{Gene, Grain, Space};
 const MOST_LINKED: usize = 32;
 /// The first standard deviation of a gene with and without a start value, as a share of its range.
 const START_REACH: f64 = 0.07;
-const FIRST_REACH: f64 = 0.19;
+const FIRST_REACH: f64 = 0.18;
 /// A mutated child keeps this share of its offset from its parents' centre.
-const INHERITED: f64 = 0.45;
+const INHERITED: f64 = 0.5;
 /// The share of fitness that is a genome's own score rather than the model's value for it.
 const OWN_SCORE: f64 = 0.25;
 /// The tie to home is first this strong, and that guess counts as much as this many genes do.
 const HOME: f64 = 0.6;
-const HOME_GENES: f64 = 4.0;
+const HOME_GENES: f64 = 8.0;
 /// How fast games fade for each archive's worth of new ones: always, for each unit of roughness, and at most.
-const AGE_BASE: f64 = 0.15;
-const AGE: f64 = 0.15;
+const AGE_BASE: f64 = 0.22;
+const AGE: f64 = 0.25;
 const AGE_MOST: f64 = 1.5;
 /// Limits on the archive. It also has room for three generations, up to four times the first limit.
 const MOST_GENOMES: usize = 4096;
@@ -57,8 +57,10 @@ const MOST_POSITIONS: usize = 4_000_000;
 const CONVERGED: f64 = 3e-5;
 /// An answer this near to a bound, in standard deviations of the mutation, is put on it.
 const AT_BOUND: f64 = 0.2;
+/// The best value of a gene is first thought to lie within its first reach of home, or within this.
 const START_SPREAD: f64 = 0.06;
-const BUMPS: f64 = 1.0;
+
+/// The archive leaves room for this multiple of its evidence, as old and distant games count for less.
 const FILL: f64 = 1.5;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -81,6 +83,8 @@ struct Climb {
     homing: f64,
     /// How clearly the model says that home is not the top, in standard errors.
     claim: f64,
+    /// The last model's [`Model::risks`].
+    risks: Vec<usize>,
     /// The model's best genome, around which mutation places children.
     summit: Vec<f64>,
     widest_scores: f64,
@@ -111,10 +115,12 @@ impl Guide {
         self.answer.contenders()
     }
 
+    /// How clearly the answer is better than home, by the model's account, in standard errors.
     pub fn claim(&self) -> f64 {
-        self.climb.claim
+        if self.answer.test == Test::BeatHolder { f64::INFINITY } else { self.climb.claim }
     }
 
+    /// A genome's size in memory, in genes.
     pub fn width(&self) -> usize {
         self.climb.width()
     }
@@ -167,7 +173,7 @@ impl Guide {
     pub fn learn(&mut self, space: &Space, played: &[Played], selection: Selection, heat: f64) -> Vec<Member> {
         let climb = &mut self.climb;
         let (weights, first) = climb.remember(space, played);
-        let model = Model::fit(&climb.archive, &weights, &climb.reaches, &climb.odds, &climb.summit);
+        let model = Model::fit(&climb.archive, &weights, &climb.reaches, &climb.odds, &climb.summit, &climb.risks);
         let rate = |own: f64| -> Vec<f64> {
             let Some(model) = &model else { return vec![0.0; played.len()] };
             let genomes = model.predicted.as_flattened().iter().zip(model.residuals.as_flattened()).skip(first);
@@ -181,15 +187,14 @@ impl Guide {
         members.sort_by(by_fitness);
 
         let challenger = if let Some(model) = &model {
+            climb.risks.clone_from(&model.risks);
             let games_each = played[0].scores.len();
             let share = ((played.len() * games_each) as f64 / climb.evidence).min(1.0);
             let warmth = climb.thermostat.adjust(model, heat, played.len(), games_each, share);
             let slices = climb.follow(space, model, &Parents::select(selection, &members).centre, &warmth);
             climb.archive.fade(libm::exp(-share * (AGE_BASE + AGE * model.roughness).min(AGE_MOST)));
             let mut best = climb.summit.clone();
-            if BUMPS > 0.0 {
-                bumps::climb(&mut best, &slices, &climb.archive, &weights, &model.residuals);
-            }
+            bumps::climb(&mut best, &slices, &climb.archive, &weights, &model.residuals);
             for &Slice { gene, deviation, .. } in &slices {
                 let bound = best[gene].round();
                 let wanted = if (best[gene] - bound).abs() < AT_BOUND * deviation { bound } else { best[gene] };
@@ -233,6 +238,7 @@ impl Climb {
             odds: choices.into_iter().map(|(gene, count)| Odds::even(gene, count)).collect(),
             thermostat,
             claim: 0.0,
+            risks: Vec::new(),
             home: home.to_vec(),
             homing: HOME,
             summit: home.to_vec(),
@@ -266,13 +272,14 @@ impl Climb {
     fn follow(&mut self, space: &Space, model: &Model, parents: &[f64], warmth: &Warmth) -> Vec<Slice> {
         let genes = space.genes();
         let spreads: Vec<f64> = genes.iter().map(|gene| first_reach(gene).max(START_SPREAD)).collect();
+
         let precisions: Vec<f64> = spreads.iter().map(|spread| self.homing / (spread * spread)).collect();
         let ties = Ties { last: &self.summit, parents, home: &self.home, precisions: &precisions };
         let (mut next, mut slices) = (self.summit.clone(), Vec::new());
         let (mut freedom, mut distance) = (HOME_GENES, HOME_GENES / HOME);
         for (reach, hill) in self.reaches.iter_mut().zip(&model.hills) {
             let Some(summit) = Summit::find(model, hill, reach, &ties) else { continue };
-            freedom += summit.freedom;
+            freedom += summit.freedom * model.boldness;
             for (row, &gene) in reach.genes.iter().enumerate() {
                 next[gene] = summit.positions[row];
                 let strayed = (next[gene] - self.home[gene]) / spreads[gene];
@@ -292,7 +299,13 @@ impl Climb {
         // MacKay's update for the evidence, as in the regression.
         self.homing = freedom / distance;
         self.claim = model.claim_against(&self.home, &self.reaches, &self.odds);
-        self.summit = approach(space, &self.summit, &next);
+        // Setting out from among the parents lets the summit slide along the edge of a forbidden region.
+        let mut inside = self.summit.clone();
+        self.reaches
+            .iter()
+            .flat_map(|reach| &reach.genes)
+            .for_each(|&gene| inside[gene] = parents[gene].clamp(0.0, 1.0));
+        self.summit = approach(space, &approach(space, &self.summit, &inside), &next);
         slices
     }
 

@@ -10,13 +10,28 @@ use super::regression::{Design, Fit, Group, Prior};
 use super::warp::Warp;
 use crate::search::population::{bin_middle, bin_of};
 
-const SLOPE_PRIOR: f64 = 2.5;
+/// The least prior variance of each kind of term, as a multiple of its sampling variance.
+const SLOPE_PRIOR: f64 = 5.0;
 const CHOICE_PRIOR: f64 = 1.9;
-/// A hill that is known to curve is unlikely to curve alike in all directions, whatever the evidence so far.
-const SQUARE_TIE: f64 = 0.05;
+const CURVE_PRIOR: f64 = 0.01;
+/// All slopes together are supposed to explain no more than this share of the noise, until the games show otherwise.
+const SLOPE_SHARE: f64 = 0.3;
+/// A hill that is known to curve is unlikely to curve alike in all directions, whatever the evidence so far. These
+/// tie the priors of squares, and of products among a few numbers, to the curvature that all share.
+const SQUARE_TIE: f64 = 0.03;
 const CROSS_TIE: f64 = 1.5;
-const CUBIC_DOUBT: f64 = 1.0;
-const CUBIC_PRIOR: f64 = 0.02;
+const FEW_LINKED: f64 = 8.0;
+const CUBIC_DOUBT: f64 = 0.8;
+/// What the warp hides is believed from this many squared standard errors, and more for each e-fold of its noise.
+const HIDDEN_BAR: f64 = 3.0;
+const HIDDEN_BAR_RISE: f64 = 1.8;
+const FEW_OUTLIERS: f64 = 6.0;
+/// A term that passed that bar in the last model stays in while it passes this share of it.
+const KNOWN_RISK: f64 = 0.25;
+/// The mean square of a slope over its error, where there is none: below 1, as the prior shrinks it.
+const CLAIM_NULL: f64 = 0.8;
+/// A squared distance of this many reaches in each gene counts as one standard error.
+const FAR: f64 = 3.0;
 /// The standard errors that are taken off the flare.
 const FLARE_DOUBT: f64 = 1.0;
 
@@ -45,10 +60,14 @@ pub struct Model {
     pub noise: f64,
     /// The standard error of a slope.
     pub error: f64,
+    /// The share of a slope that its penalty leaves.
+    pub boldness: f64,
     /// The variance that cubic terms explain, as a multiple of what the slopes' errors do.
     pub roughness: f64,
     /// How far scores curve upward against the model's values, as they do where a peak rises from a plain.
     pub flare: f64,
+    /// The terms, in order, that act through the scores' far tails.
+    pub risks: Vec<usize>,
     /// For each genome, the model's value and what it leaves unexplained, both relative to the table.
     pub predicted: Column,
     pub residuals: Column,
@@ -60,15 +79,21 @@ struct Terms {
     square: usize,
     /// Its cube: the score falls faster on one side than on the other.
     skew: usize,
-    /// Its product with the squared distance: the slope changes away from the middle.
-    lean: Option<usize>,
+
     /// Its products with the numbers before it in its reach.
     crosses: Vec<usize>,
 }
 
 impl Model {
     /// The model whose slopes are truest at `centre`; `None` if the games show no differences.
-    pub fn fit(archive: &Archive, weights: &[Lanes], reaches: &[Reach], odds: &[Odds], centre: &[f64]) -> Option<Self> {
+    pub fn fit(
+        archive: &Archive,
+        weights: &[Lanes],
+        reaches: &[Reach],
+        odds: &[Odds],
+        centre: &[f64],
+        risks: &[usize],
+    ) -> Option<Self> {
         let origin: Vec<f64> = centre.iter().enumerate().map(|(gene, &at)| archive.mean(gene, weights, at)).collect();
         let offsets: Vec<Vec<Column>> = reaches.iter().map(|reach| reach.offsets(archive, &origin)).collect();
         let distances = sum_of_squares(weights.len(), offsets.iter().flatten());
@@ -76,25 +101,24 @@ impl Model {
         let linked = offsets.iter().map(Vec::len).max().unwrap_or(1) as f64;
 
         let mut design = Design::new(weights);
+        // Slopes are hardly penalised, as the tie to home does that job, unless they far outnumber what the games can tell.
+        let slope_prior = SLOPE_PRIOR.min(SLOPE_SHARE * design.count / count as f64);
+        let cross_tie = CROSS_TIE / linked * libm::pow(FEW_LINKED / linked, 0.7).min(1.0);
         let mut group = |doubt, least, tied| design.group(Prior { doubt, least, tied });
-        let [bowls, slopes, choices] = [0.005, SLOPE_PRIOR, CHOICE_PRIOR].map(|least| group(0.0, least, 0.0));
-        let (squares, crosses) = (
-            group(0.3, 0.005, SQUARE_TIE),
-            group(1.0, 0.005, CROSS_TIE / linked * libm::pow(8.0 / linked, CROSS_POWER).min(1.0)),
-        );
-        let [skews, leans] = [(); 2].map(|()| group(CUBIC_DOUBT, CUBIC_PRIOR, 0.0));
+        let [bowls, slopes, choices] = [CURVE_PRIOR, slope_prior, CHOICE_PRIOR].map(|least| group(0.0, least, 0.0));
+        let (squares, crosses) = (group(0.3, CURVE_PRIOR, SQUARE_TIE), group(1.0, CURVE_PRIOR / 2.0, cross_tie));
+        let skews = group(CUBIC_DOUBT, CURVE_PRIOR, 0.0);
 
         // Mutation is shaped to cost the same in all directions, so one term carries most of the curvature.
-        let bowl = design.add(bowls, distances.clone(), &[]);
+        let bowl = design.add(bowls, distances, &[]);
         let product = |a: &Column, b: &Column| combine(a, b, |a, b| a * b);
         let mut add_number = |z: &Column, earlier: &[Column]| {
             let slope = design.add(slopes, z.clone(), &[]);
             let square = design.add(squares, product(z, z), &[slope]);
             let skew = design.add(skews, map(z, |z| z * z * z), &[slope, square]);
-            let lean =
-                (count as f64 <= MOST_LEANING).then(|| design.add(leans, product(z, &distances), &[slope, square]));
+
             let crosses = earlier.iter().map(|other| design.add(crosses, product(z, other), &[])).collect();
-            Terms { slope, square, skew, lean, crosses }
+            Terms { slope, square, skew, crosses }
         };
         let add_reach = |offsets: &Vec<Column>| {
             offsets.iter().enumerate().map(|(row, z)| add_number(z, &offsets[..row])).collect::<Vec<Terms>>()
@@ -102,24 +126,39 @@ impl Model {
         let numbers: Vec<Vec<Terms>> = offsets.iter().map(add_reach).collect();
         let values: Vec<Vec<usize>> = odds.iter().map(|odds| add_choice(&mut design, choices, archive, odds)).collect();
 
-        let (fit, predicted, noise) = fit_warped(&design, Warp::new(&archive.tables, weights), [slopes, choices])?;
+        let mut warp = Warp::new(&archive.tables, weights);
+        let (mut fit, warped) = fit_warped(&design, &mut warp)?;
+
+        // The goal is the mean of the raw scores. What the warp hides is put back where it clearly depends on the genome.
+        // The noisier it is, the more a false alarm would cost, and so the clearer it must be.
+        let hidden = design.centre(warp.hidden(&warped, &design.unweight(&fit.residuals)));
+        let trust = tail_trust(&hidden);
+        let bar = (HIDDEN_BAR + HIDDEN_BAR_RISE * libm::log1p(design.variance(&hidden) / fit.noise)) / trust;
+        let main_effects = numbers.iter().flatten().map(|terms| terms.slope).chain(values.iter().flatten().copied());
+        let bar = |term: usize| if risks.binary_search(&term).is_ok() { KNOWN_RISK * bar } else { bar };
+        let risks = design.top_up(&mut fit, &hidden, main_effects.map(|term| (term, bar(term))));
+        // Only a mutation that is wide beside the whole noise can show such a dependence.
+        let noise = (fit.noise + trust * trust * design.variance(&hidden)).sqrt();
+
+        let predicted = minus(&design.centre(warped), &fit.residuals);
         let coefficients = design.coefficients(&fit);
         let here: Vec<DVector<f64>> = reaches.iter().map(|reach| reach.between(&origin, centre)).collect();
-        let distance: f64 = here.iter().map(DVector::norm_squared).sum();
-        let hill =
-            |(terms, here): (&Vec<Terms>, _)| Hill::new(terms, &coefficients, coefficients[bowl], here, distance);
+
+        let hill = |(terms, here): (&Vec<Terms>, _)| Hill::new(terms, &coefficients, coefficients[bowl], here);
         let effect = |&term: &usize| Effect { mean: coefficients[term], variance: design.uncertainty(&fit, term) };
-        let cubic = design.explained(&fit, skews) + design.explained(&fit, leans);
+
         let model = Self {
             hills: numbers.iter().zip(&here).map(hill).collect(),
             effects: values.iter().map(|terms| terms.iter().map(effect).collect()).collect(),
             noise,
             error: design.unit_variance(&fit).sqrt(),
-            roughness: cubic / design.unit_variance(&fit) / count.max(1) as f64,
+            roughness: design.explained(&fit, skews) / design.unit_variance(&fit) / count.max(1) as f64,
             flare: flare(&design, &fit, &predicted),
             predicted: design.unweight(&predicted),
             residuals: design.unweight(&fit.residuals),
             origin,
+            risks,
+            boldness: slope_prior / (1.0 + slope_prior),
         };
         (coefficients.iter().sum::<f64>() + model.error + model.roughness + model.flare).is_finite().then_some(model)
     }
@@ -138,18 +177,19 @@ impl Model {
         };
         let mut signs: Vec<f64> = self.effects.iter().zip(odds).map(gap).collect();
         self.hills.iter().zip(reaches).map(slopes).for_each(|slopes| signs.extend(&slopes));
-        (signs.iter().map(|sign| sign * sign - CLAIM_NULL).sum::<f64>() / (2.0 * signs.len() as f64).sqrt()).min(1e9)
+        let excess = signs.iter().map(|sign| sign * sign - CLAIM_NULL).sum::<f64>() / (2.0 * signs.len() as f64).sqrt();
+        // The model cannot see a genome that the games have led far away from.
+        let away: f64 = reaches.iter().map(|reach| reach.between(&self.origin, genome).norm_squared()).sum();
+        excess.max(away / (FAR * genome.len() as f64)).min(1e9)
     }
 }
 
 impl Hill {
-    /// The cubic terms count by their slope `here`, which is at this squared `distance` from the origin.
-    fn new(numbers: &[Terms], coefficients: &[f64], bowl: f64, here: &DVector<f64>, distance: f64) -> Self {
+    /// The cubic terms count by their slope `here`.
+    fn new(numbers: &[Terms], coefficients: &[f64], bowl: f64, here: &DVector<f64>) -> Self {
         let slope = |row: usize, _| {
-            let Terms { slope, skew, lean, .. } = numbers[row];
-            coefficients[slope]
-                + 3.0 * coefficients[skew] * here[row] * here[row]
-                + lean.map_or(0.0, |lean| coefficients[lean] * distance)
+            let Terms { slope, skew, .. } = numbers[row];
+            coefficients[slope] + 3.0 * coefficients[skew] * here[row] * here[row]
         };
         let curvature = |row: usize, column: usize| match numbers[row.max(column)].crosses.get(row.min(column)) {
             Some(&cross) => -coefficients[cross],
@@ -171,10 +211,19 @@ fn add_choice(design: &mut Design, group: Group, archive: &Archive, odds: &Odds)
     (0..count).map(add_value).collect()
 }
 
-/// Fits the warped scores, bends the warp to suit the fit, and fits again. Gives the fit, its centred predictions,
-/// and the noise that matters.
-fn fit_warped(design: &Design, mut warp: Warp, main_effects: [Group; 2]) -> Option<(Fit, Column, f64)> {
-    let minus = |a: &Column, b: &Column| combine(a, b, |a, b| a - b);
+/// Near 1 if many games make up a column's variance, and near 0 if a few outliers do, which may line up by chance.
+fn tail_trust(column: &[Lanes]) -> f64 {
+    let squares = map(column, |value| value * value);
+    let games = dot(column, column) * dot(column, column) / dot(&squares, &squares).max(1e-30);
+    games / (games + FEW_OUTLIERS)
+}
+
+fn minus(a: &[Lanes], b: &[Lanes]) -> Column {
+    combine(a, b, |a, b| a - b)
+}
+
+/// Fits the warped scores, bends the warp to suit the fit, and fits again. Gives the fit and the warped scores.
+fn fit_warped(design: &Design, warp: &mut Warp) -> Option<(Fit, Column)> {
     let warped = warp.warped(design);
     let target = design.centre(warped.clone());
     if design.variance(&target) < 1e-11 {
@@ -182,30 +231,12 @@ fn fit_warped(design: &Design, mut warp: Warp, main_effects: [Group; 2]) -> Opti
     }
     let mut fit = design.fit(target.clone());
     let predicted = minus(&target, &fit.residuals);
-    if BEND > 0.0 {
-        warp.bend(warped, predicted.clone());
-    }
+    warp.bend(warped, predicted.clone());
     let warped = warp.warped(design);
-    let target = design.centre(warped.clone());
-    fit.residuals = minus(&target, &predicted);
+    fit.residuals = minus(&design.centre(warped.clone()), &predicted);
     design.refine(&mut fit);
-
-    // The goal is the mean of the raw scores. What the warp hides is put back where it clearly depends on the genome;
-    // the noisier it is, the more a false alarm would cost, and the clearer it must be.
-    let hidden = design.centre(warp.hidden(&warped, &design.unweight(&fit.residuals)));
-    let bar = GAP_BASE + GAP * libm::log1p(design.variance(&hidden) / fit.noise);
-    let matters = main_effects.map(|group| design.top_up(&mut fit, group, &hidden, bar)).contains(&true);
-    let noise = fit.noise + if matters { design.variance(&hidden) } else { 0.0 };
-    let predicted = minus(&target, &fit.residuals);
-    Some((fit, predicted, noise.sqrt()))
+    Some((fit, warped))
 }
-const CLAIM_NULL: f64 = 0.6;
-/// With more numbers than this, all genomes lie at much the same distance, and so no lean can be measured.
-const MOST_LEANING: f64 = 16.0;
-const BEND: f64 = 1.0;
-const GAP_BASE: f64 = 3.0;
-const GAP: f64 = 1.5;
-const CROSS_POWER: f64 = 0.7;
 
 /// The coefficient of the square of the predictions in what they leave unexplained, less what chance could give.
 fn flare(design: &Design, fit: &Fit, predicted: &[Lanes]) -> f64 {

@@ -10,7 +10,7 @@ use crate::space::{Gene, Grain};
 /// The least standard deviation in any direction, as a share of the range. The archive resolves little less.
 const NARROWEST: f64 = 1e-6;
 /// A whole number's least standard deviation, in steps, so that its neighbours are still tried.
-const LEAST_STEPS: f64 = 0.35;
+const LEAST_STEPS: f64 = 0.3;
 /// Offsets are cut to this many reaches, so that their powers stay finite.
 const FARTHEST: f32 = 100.0;
 

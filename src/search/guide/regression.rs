@@ -6,13 +6,14 @@
 use super::lanes::{self, Column, Lanes, add_scaled, combine, dot, map, total};
 
 /// The degrees of freedom of the prior: the fewer, the more readily one term stands out from its group.
-const TAILS: f64 = 3.5;
+const TAILS: f64 = 4.0;
 /// The share of the variance that each group is first supposed to explain.
 const FIRST_SHARE: f64 = 0.1;
 /// Sweeps end when one changes the fit by less than this share of the noise in a single coefficient.
 const SETTLED: f64 = 0.3;
 const FEWEST_SWEEPS: usize = 4;
 const MOST_SWEEPS: usize = 40;
+
 const TINY: f64 = 1e-20;
 
 /// What is believed of a group of like terms before any game.
@@ -47,7 +48,7 @@ pub struct Design {
     /// The weight of all genomes, less what the tables' levels use up.
     weight: f64,
     /// How many genomes of equal weight would say as much.
-    count: f64,
+    pub count: f64,
 }
 
 pub struct Fit {
@@ -182,23 +183,24 @@ impl Design {
         fit.noise = (self.variance(&fit.residuals) * fit.crowding).max(TINY);
     }
 
-    /// Adds to a group's coefficients what they explain of another centred column, where that is beyond doubt:
-    /// over `bar` squared standard errors, with errors that allow for outliers. Tells whether it added anything.
-    pub fn top_up(&self, fit: &mut Fit, group: Group, column: &[Lanes], bar: f64) -> bool {
-        let mut added = false;
+    /// Adds to the coefficients of these terms what they explain of another centred column, where that passes their
+    /// bars: in squared standard errors, which allow for outliers. Gives the terms that passed.
+    pub fn top_up(&self, fit: &mut Fit, column: &[Lanes], bars: impl Iterator<Item = (usize, f64)>) -> Vec<usize> {
         let squares = map(column, |value| value * value);
         let noise = dot(column, column) / self.count;
-        for (term, coefficient) in self.terms.iter().zip(&mut fit.coefficients).filter(|(term, _)| term.group == group)
-        {
+
+        let mut passed = Vec::new();
+        for (index, bar) in bars {
+            let term = &self.terms[index];
             let pull = dot(&term.column, column);
-            if pull * pull > bar * noise * term.norm {
-                let chance = dot(&map(&term.column, |value| value * value), &squares).max(noise * term.norm);
-                let doubt = (bar * chance / (pull * pull)).min(1.0);
-                *coefficient += (1.0 - doubt * doubt) * pull / term.norm;
-                added |= doubt < 1.0;
+            let chance = dot(&map(&term.column, |value| value * value), &squares).max(noise * term.norm);
+            let doubt = bar * chance / (pull * pull);
+            if doubt < 1.0 {
+                fit.coefficients[index] += (1.0 - doubt * doubt) * pull / term.norm;
+                passed.push(index);
             }
         }
-        added
+        passed
     }
 
     /// The sampling variance of the coefficient of a term that has a variance of 1.

@@ -6,13 +6,15 @@ use super::model::{Hill, Model};
 use super::reach::{Reach, along, axes_of};
 
 /// A hill is taken to have a top. Curvature within about this many standard errors of 0 is rounded up.
-const DOUBT: f64 = 1.6;
+const DOUBT: f64 = 1.4;
 /// The pull toward where games were played, in standard errors.
-const ANCHOR: f64 = 0.3;
+const ANCHOR: f64 = 0.2;
 /// The share of that pull, and of the rounding up, that leads to the parents' centre instead.
-const PARENTS: f64 = 0.35;
+const PARENTS: f64 = 0.4;
 /// The longest step along any axis, in reaches.
-const STRIDE: f64 = 1.0;
+const STRIDE: f64 = 1.2;
+/// With more genes than this, the doubt and the stride are smaller.
+const FEW_GENES: f64 = 12.0;
 const BOUND_SWEEPS: usize = 50;
 
 /// The genomes that a summit is drawn toward where the games say little.
@@ -40,12 +42,14 @@ impl Summit {
         let from_origin = |genome: &[f64]| reach.between(&model.origin, genome);
         let of_genes = |values: &[f64]| DVector::from_fn(reach.genes.len(), |row, _| values[reach.genes[row]]);
         let axes = axes_of(hill.curvature.clone())?;
-        let doubt = DOUBT * model.error;
+        // With many genes, the curvature that they share is well known, and small steps along each add up to a long one.
+        let dilution = (FEW_GENES / model.origin.len() as f64).sqrt().min(1.0);
+        let doubt = DOUBT * dilution * model.error;
         let concave =
             axes.eigenvalues.map(|curvature| (curvature + (curvature * curvature + doubt * doubt).sqrt()) / 2.0);
         let [slopes, behind] = [&hill.slope, &from_origin(ties.last)].map(|vector| axes.eigenvectors.tr_mul(vector));
         let stiff = |concave: f64, slope: f64, behind: f64| {
-            (concave + ANCHOR * model.error).max(slope.abs() / (STRIDE + behind.abs()))
+            (concave + ANCHOR * model.error).max(slope.abs() / (STRIDE * dilution + behind.abs()))
         };
         let stiffness = along(&axes, &concave.zip_zip_map(&slopes, &behind, stiff));
 

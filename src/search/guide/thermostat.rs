@@ -3,7 +3,7 @@
 //! A wide mutation shows slopes clearly through noise, but blurs the hill's shape and so misplaces its top. The
 //! thermostat stays hot for as long as a parabola explains the games, and cools when it does not.
 
-use nalgebra::DMatrix;
+use nalgebra::{DMatrix, DVector};
 use serde::{Deserialize, Serialize};
 
 use super::model::{Hill, Model};
@@ -11,25 +11,30 @@ use super::reach::{Reach, along, axes_of};
 use super::summit::Summit;
 
 /// The cost in each direction at heat 1, as a multiple of the geometric mean of a game's noise and a slope's error.
-const COST: f64 = 0.5;
+const COST: f64 = 0.68;
+/// A curvature of less than this many standard errors cannot be measured, and so cannot be aimed for.
+const LEAST_COST: f64 = 1.4;
 /// The greatest standard deviation in any direction, as a share of the range.
-pub const WIDEST: f64 = 0.22;
+pub const WIDEST: f64 = 0.2;
 /// Roughness above the first of these adds to the chill, and counts up to the second.
-const CHILL_BAR: f64 = 0.2;
+const CHILL_BAR: f64 = 0.1;
 const CHILL_MOST: f64 = 3.0;
-const DEEPEST_CHILL: f64 = 100.0;
+/// The share of the chill that goes with each archive's worth of new games.
+const THAW: f64 = 0.4;
 /// How much chill lowers the cost, and the variance in directions that cost nothing.
 const CHILL: f64 = 0.8;
-const CHILL_WIDE: f64 = 1.5;
+const CHILL_WIDE: f64 = 2.5;
+/// The chill of a search that begins again.
 const RESTART_CHILL: f64 = 8.0;
-const FLARE: f64 = 1.5;
+const FLARE: f64 = 1.3;
 /// While the summit moves, mutation may cost this share of what the move gains, so that it keeps up.
-const PROGRESS: f64 = 0.5;
-const STRETCH: f64 = 0.4;
+const PROGRESS: f64 = 1.0;
+/// It also stretches along the move, by this share of its square.
+const STRETCH: f64 = 0.45;
 /// The power by which a generation closes the gap to the wanted variance, and limits on the factor.
-const RATE: f64 = 0.28;
+const RATE: f64 = 0.33;
 const SHRINK: f64 = 0.5;
-pub const GROW: f64 = 1.3;
+pub const GROW: f64 = 1.35;
 /// A generation with more genomes than this changes the reach by more.
 const USUAL_GENERATION: f64 = 128.0;
 /// A slope that presses on a bound counts as this much curvature.
@@ -37,7 +42,7 @@ const WALL: f64 = 0.6;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Thermostat {
-    /// Roughness, summed over time.
+    /// Roughness, summed over the recent past.
     chill: f64,
 }
 
@@ -57,7 +62,7 @@ impl Thermostat {
     }
 
     pub fn is_sound(&self) -> bool {
-        (0.0..=DEEPEST_CHILL).contains(&self.chill)
+        self.chill >= 0.0
     }
 
     pub fn widest(&self) -> f64 {
@@ -66,7 +71,8 @@ impl Thermostat {
 
     /// After a generation that has this `share` of the archive's weight.
     pub fn adjust(&mut self, model: &Model, heat: f64, genomes: usize, games_each: usize, share: f64) -> Warmth {
-        self.chill = (self.chill + share * (model.roughness.min(CHILL_MOST) - CHILL_BAR)).clamp(0.0, DEEPEST_CHILL);
+        let rate = model.roughness.min(CHILL_MOST) - CHILL_BAR - THAW * self.chill;
+        self.chill = (self.chill + share * rate).max(0.0);
         let noise = model.noise * (games_each as f64).sqrt();
         let cost = heat * COST * (noise * model.error).sqrt() / (1.0 + CHILL * self.chill);
 
@@ -76,7 +82,7 @@ impl Thermostat {
         let present = (squares / total).min(total).max(model.error);
         let flare = FLARE * model.flare * (total + 2.0 * present);
         Warmth {
-            cost: cost / (1.0 + flare * flare * cost / present),
+            cost: (cost / (1.0 + flare * flare * cost / present)).max(heat * LEAST_COST * model.error),
             widest: self.widest(),
             pace: (genomes as f64 / USUAL_GENERATION).sqrt().clamp(1.0, 1.0 / RATE),
         }
@@ -90,7 +96,7 @@ impl Warmth {
         hill: &Hill,
         reach: &Reach,
         summit: &Summit,
-        moved: &nalgebra::DVector<f64>,
+        moved: &DVector<f64>,
     ) -> Option<DMatrix<f64>> {
         let walls = summit.pressures.map_with_location(|row, _, pressure| WALL * pressure / reach.deviation(row));
         let root = reach.root();

@@ -4,8 +4,8 @@ use super::archive::Table;
 use super::lanes::{Column, DEAL, Lanes, add_scaled, map, total};
 use super::regression::{Design, Prior};
 
-/// The curve bends at the scores that have these shares of the games below them, and first maps them to the
-/// matching quantiles of a normal distribution.
+/// The curve bends at the scores that have these shares of the games below them. Each comes with the matching
+/// quantile of a normal distribution.
 const KNOTS: [(f64, f64); 10] = [
     (0.0, -3.0),
     (0.018, -2.1),
@@ -18,6 +18,8 @@ const KNOTS: [(f64, f64); 10] = [
     (0.982, 2.1),
     (1.0, 3.0),
 ];
+/// A skew within this factor is left as it is, since the goal is the mean of the raw scores.
+const SLACK: f64 = 3.5;
 /// Limits on how far bending changes a piece's rise.
 const LEAST_BEND: f64 = 0.25;
 const MOST_BEND: f64 = 2.2;
@@ -61,7 +63,7 @@ impl<'a> Warp<'a> {
             (piece as f64 + within) as f32
         };
         let places = scores.iter().map(|scores| scores.map(|score| score.map_or(0.0, place))).collect();
-        let rises = heights.array_windows().map(|[low, high]| high - low).collect();
+        let rises = first_rises(&knots, &heights);
         Self { tables, weights, scores, knots, rises, places }
     }
 
@@ -127,6 +129,17 @@ impl<'a> Warp<'a> {
         };
         self.scores.iter().zip(warped).zip(residuals).map(table).collect()
     }
+}
+
+/// The rises of a straight line, as far as they are within a factor of those that make the scores normal.
+fn first_rises(knots: &[f64], heights: &[f64]) -> Vec<f64> {
+    let [widths, normal] =
+        [knots, heights].map(|values| values.array_windows().map(|[low, high]| high - low).collect::<Vec<f64>>());
+    let mut scales: Vec<f64> = widths.iter().zip(&normal).map(|(width, rise)| width / rise).collect();
+    scales.sort_by(f64::total_cmp);
+    let rise =
+        |(width, normal): (&f64, &f64)| (width / scales[scales.len() / 2]).max(normal / SLACK).min(normal * SLACK);
+    widths.iter().zip(&normal).map(rise).collect()
 }
 
 /// The scores, scaled down so that no sum overflows. Where deals move them far more than genomes do, the tables'
