@@ -70,6 +70,6 @@ fn bad_settings_are_refused_by_name() {
 
 #[test]
 fn rules_that_forbid_everything_are_refused() {
-    let sandbox = Sandbox::with_bowl("");
-    sandbox.refuses(&format!("{TUNE} --set 'search.forbid=[\"x >= 0\"]'"), &["no genome", "x >= 0"]);
+    let sandbox = scoring("echo 1", "min = 0, max = 1");
+    sandbox.refuses(&format!("{TUNE} --set 'search.forbid=[\"x >= 0\"]'"), &["search.forbid", "genome"]);
 }
