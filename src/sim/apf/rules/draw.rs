@@ -67,7 +67,8 @@ impl World {
     }
 
     fn caption(&self) -> String {
-        let mut caption = format!("round {}, {} balls", self.round, self.balls.normal.len() + self.balls.special.len());
+        let mut caption =
+            format!("round {}, balls: {}", self.round, self.balls.normal.len() + self.balls.special.len());
         let held = self.effects;
         let timers = [
             (held.shield.into(), ToolKind::Shield),
