@@ -100,8 +100,9 @@ fn the_recorded_aim_flies_the_recorded_shots() {
 }
 
 #[test]
-fn the_start_values_beat_the_classic_aims() {
+fn the_tuned_gun_beats_its_start_values_and_those_beat_the_classic_aims() {
     let start = mean(&game(""), "--games 16");
+    assert!(mean(&game(""), "--games 16 --genome @/configs/tuned/robocode.toml") > start + 1.0);
     for aim in ["head-on", "linear", "circular"] {
         assert!(mean(&game(&format!("aim = '{aim}'")), "--games 16") < start - 2.0, "{aim}");
     }
