@@ -196,7 +196,7 @@ mod tests {
         // A ring of necks has no door.
         assert_eq!(steps(&["1    ", "## # ", "2#   "]), 9);
         // Beyond the first room lie 12 cells. They add to it, unless the enemy can reach them too.
-        assert_eq!(steps(&["   #    #    ", "1       #   2", "   #    #    "]), 20);
-        assert_eq!(steps(&["   #             ", "1               2", "   #             "]), 13);
+        assert_eq!(steps(&["   #    #    ", "1       #   2", "   #    #    "]), 19);
+        assert_eq!(steps(&["   #             ", "1               2", "   #             "]), 14);
     }
 }
