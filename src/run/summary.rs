@@ -35,6 +35,8 @@ pub struct Summary {
 pub enum Verdict {
     Better,
     NoGainShown,
+    /// The answer is the baseline itself.
+    Unchanged,
     Worse,
     /// The answer fails clearly more often than the baseline, whatever it scores when it finishes.
     FailsMore,
@@ -46,6 +48,7 @@ impl Verdict {
         match self {
             Self::Better => "The tuned genome is better than the baseline.",
             Self::NoGainShown => "No gain was shown: the difference from the baseline is within the noise.",
+            Self::Unchanged => "No gain was shown: the search kept the baseline's values.",
             Self::Worse => "No gain was shown: the tuned genome is worse than the baseline.",
             Self::FailsMore => "No gain was shown: the tuned genome fails more often than the baseline.",
             Self::NoBaseline => "There is no baseline to compare with: give each parameter a start value.",
@@ -64,6 +67,7 @@ impl Summary {
         let failed = |wanted| pairs().filter(|pair| (pair.0.is_none(), pair.1.is_none()) == wanted).count() as u64;
         let verdict = match baseline {
             None => Verdict::NoBaseline,
+            _ if state.baseline.as_ref() == Some(&state.answer) => Verdict::Unchanged,
             _ if fails_more(failed((true, false)), failed((false, true))) => Verdict::FailsMore,
             _ if gain.low.is_some_and(|low| low > 0.0) => Verdict::Better,
             _ if gain.high.is_some_and(|high| high < 0.0) => Verdict::Worse,

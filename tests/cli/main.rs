@@ -20,4 +20,5 @@ mod sandbox;
 mod scores;
 mod search;
 mod snake;
+mod stored;
 mod tron;

@@ -248,3 +248,13 @@ fn text_is_no_formula_in_a_spreadsheet() {
         assert!(["'=1+1", "'@a,\"b\"", "'-x"].contains(&row["param.=name"].as_str()), "{row:?}");
     }
 }
+
+#[test]
+fn start_values_that_cannot_be_beaten_are_kept() {
+    let sandbox = Sandbox::with_command(
+        "[ $TUNE_X = 0.25 ] && echo 1 || echo 0",
+        "[params]\nx = { min = 0, max = 1, start = 0.25 }",
+    );
+    let text = sandbox.stdout("--config bot.toml --games 200 --seed 1");
+    assert!(text.contains("x = 0.25\n") && text.contains("kept the baseline's values"), "{text}");
+}

@@ -58,7 +58,7 @@ impl Outcome {
             _ if summary.score.games == 0 => ("plain", "Not known: no time was left for validation."),
             Verdict::Better => ("good", summary.verdict.sentence()),
             Verdict::Worse | Verdict::FailsMore => ("bad", summary.verdict.sentence()),
-            Verdict::NoGainShown | Verdict::NoBaseline => ("plain", summary.verdict.sentence()),
+            Verdict::NoGainShown | Verdict::Unchanged | Verdict::NoBaseline => ("plain", summary.verdict.sentence()),
         };
         let mut detail = format!("Measured on {} seeds that the search never used.", validation.seeds.len());
         if let Some(gain) = summary.gain {
