@@ -1,5 +1,7 @@
 //! The robocode game, through the binary.
 
+use std::collections::HashMap;
+
 use crate::sandbox::Sandbox;
 
 const HEADER: &str = "round,tick,shooter_x,shooter_y,target_x,target_y,target_heading,target_velocity,shot_power";
@@ -181,5 +183,21 @@ fn options_that_do_not_fit_are_refused() {
         ("target = 'recordings'", "name the CSV files"),
     ] {
         game(options).refuses("eval --config game.toml", &[message]);
+    }
+}
+
+/// Target practice flies its bullets apart from the arena, so its timing has a check of its own.
+#[test]
+#[ignore = "needs the real engine's recordings in TUNE_REFERENCE"]
+fn recorded_shots_hit_the_orbiter_as_often_as_in_the_real_engine() {
+    let folder = std::path::absolute(std::env::var_os("TUNE_REFERENCE").unwrap()).unwrap();
+    for path in tune::sim::find_files(&folder, "robocode/movement-orbiter-*").unwrap() {
+        let text = tune::text::read(&path).unwrap();
+        let rows: Vec<HashMap<String, Option<f64>>> =
+            csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect();
+        let column = |name: &'static str| rows.iter().filter_map(move |row| row[name]);
+        let expected = 100.0 * column("hits").sum::<f64>() / column("shot_power").count() as f64;
+        let sandbox = game(&format!("recordings = {path:?};aim = 'recorded';rounds = 1000"));
+        assert_eq!(mean(&sandbox, "--games 1"), expected, "{path:?}");
     }
 }

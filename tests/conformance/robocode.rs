@@ -1,13 +1,7 @@
 //! Replays what the real Robocode engine recorded.
 
-use std::collections::HashMap;
-use std::path::Path;
-
 use serde_json::{Value, json};
-use tune::Game;
 use tune::sim::robocode::rules::{Arena, Bullet, Impact, Orders, Robot, Rules, Score, Sequence, State, Vector};
-use tune::sim::{Options, robocode};
-use tune::space::Space;
 
 use crate::{reference_files, trace_lines};
 
@@ -142,24 +136,5 @@ fn robocode_physics_matches_every_tick() {
         let lines = trace_lines(&path);
         replay(&path.display().to_string(), &lines);
         println!("{}: {} ticks match", path.display(), lines.len() - 1);
-    }
-}
-
-/// Target practice flies its bullets apart from the arena, so its timing has a check of its own.
-#[test]
-#[ignore = "needs the real engine's recordings in TUNE_REFERENCE"]
-fn recorded_shots_hit_the_orbiter_as_often_as_in_the_real_engine() {
-    for path in reference_files("robocode/movement-orbiter-*") {
-        let text = tune::text::read(&path).unwrap();
-        let rows: Vec<HashMap<String, Option<f64>>> =
-            csv::Reader::from_reader(text.as_bytes()).deserialize().map(Result::unwrap).collect();
-        let column = |name: &'static str| rows.iter().filter_map(move |row| row[name]);
-        let expected = 100.0 * column("hits").sum::<f64>() / column("shot_power").count() as f64;
-
-        let file = path.to_str().unwrap();
-        let options = Options::new(toml::toml!(recordings = file aim = "recorded" rounds = 1000), Path::new(""));
-        let simulator = robocode::open(&options).unwrap();
-        let genome = Space::new(simulator.params(), &[]).unwrap().start().unwrap();
-        assert_eq!(simulator.play(&Game::solo(&genome, 0)), expected, "{file}");
     }
 }
