@@ -2,6 +2,7 @@
 
 pub mod ants;
 pub mod apf;
+mod compass;
 pub mod film;
 mod options;
 pub mod robocode;

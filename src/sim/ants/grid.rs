@@ -2,6 +2,8 @@
 
 use std::ops::{Index, IndexMut};
 
+pub use crate::sim::compass::Direction;
+
 /// The most rows or columns that a map may have.
 pub const MAX_SIDE: usize = 256;
 
@@ -14,28 +16,6 @@ pub struct Cell(pub(super) u16);
 pub struct Piece {
     pub cell: Cell,
     pub owner: u8,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Direction {
-    North,
-    East,
-    South,
-    West,
-}
-
-impl Direction {
-    /// In the order of [`Grid::moves`].
-    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
-
-    pub fn opposite(self) -> Self {
-        Self::ALL[(self as usize + 2) % 4]
-    }
-
-    /// The protocol's letter.
-    pub fn letter(self) -> &'static str {
-        ["n", "e", "s", "w"][self as usize]
-    }
 }
 
 /// The last of [`Grid::moves`].

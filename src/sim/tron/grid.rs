@@ -1,28 +1,12 @@
 //! Cells, directions, and a set of cells laid out for vector instructions.
 
+pub use crate::sim::compass::Direction;
+
 /// The most columns or rows that a map may have.
 pub const MAX_SIDE: usize = 128;
 
 /// The 32-bit words in a vector.
 pub const LANES: usize = 16;
-
-/// In the protocol's order.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Direction {
-    North,
-    East,
-    South,
-    West,
-}
-
-impl Direction {
-    pub const ALL: [Self; 4] = [Self::North, Self::East, Self::South, Self::West];
-
-    /// Forward, left, right and back: the order in which bots settle ties.
-    pub(super) fn turns(self) -> [Self; 4] {
-        [0, 3, 1, 2].map(|quarters| Self::ALL[(self as usize + quarters) % 4])
-    }
-}
 
 /// A step off the top or left edge wraps round to a cell that is off every map.
 #[derive(Clone, Copy, Debug, PartialEq)]
