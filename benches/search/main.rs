@@ -66,7 +66,7 @@ fn compare(names: &[&str], arguments: &Arguments, settings: &Settings) -> Result
 
 /// The time of whole runs, in which the games themselves take next to none.
 fn cost(settings: &Settings) -> Result<()> {
-    for genes in [3, 10, 30, 100, 300, 1000] {
+    for genes in [3, 10, 30, 100, 300] {
         print!("{genes:5} parameters");
         for games in [1000, 10_000, 100_000] {
             let (done, seconds) = measure::timed(|| regret(&format!("engine{genes}"), 0, games, settings));

@@ -13,7 +13,7 @@ const MOST_PAIRS: usize = 2000;
 /// The evidence that it takes to leave the start values, in standard errors.
 const BURDEN: f64 = 1.7;
 /// The most that the model's claim counts for, so that real games can overrule it.
-const MODEL_WORD: f64 = 3.0;
+const MODEL_WORD: f64 = 2.2;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Race {

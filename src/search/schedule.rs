@@ -6,7 +6,7 @@ use super::settings::{LARGEST_FITTED_POPULATION, Recipe, most_games};
 use super::{Plan, Progress, Settings};
 
 /// Unless the config sets the population, a generation has at least this share of the games that the model rests on.
-/// A smaller one would change the model too little to be worth a new fit.
+/// A smaller one would change the model too little to be worth a new fit. A costly model waits for more.
 const GROWTH: f64 = 0.06;
 /// Genomes play more games each only as far as that leaves the budget this many generations.
 const FEWEST_GENERATIONS: u64 = 40;
@@ -31,9 +31,9 @@ impl Schedule {
     pub fn adaptive(settings: &Settings, plan: Plan, guide: &Guide, race: Option<&Race>, progress: Progress) -> Self {
         let (left, most_games) = (games_left(progress), most_games(guide.width()));
         let usual = settings.recipe(plan);
-        let grown = ((guide.evidence() * GROWTH) as usize).min(most_games) / usual.games_per_genome;
-        let population =
-            settings.population.unwrap_or(usual.population.max(grown.min(LARGEST_FITTED_POPULATION) / DEAL * DEAL));
+        let grown = ((guide.evidence() * GROWTH * guide.effort()) as usize).min(most_games) / usual.games_per_genome;
+        let largest = (LARGEST_FITTED_POPULATION as f64 * guide.effort().min(1.5)) as usize;
+        let population = settings.population.unwrap_or(usual.population.max(grown.min(largest) / DEAL * DEAL));
         let games_each = settings.games_per_genome.unwrap_or_else(|| {
             let affordable = (plan.games.unwrap_or(0) / FEWEST_GENERATIONS).min(most_games as u64) as usize;
             guide.games_per_genome().min(affordable.min(left) / population).max(1)

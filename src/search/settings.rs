@@ -65,7 +65,7 @@ pub struct Settings {
     pub heat: Option<f64>,
     /// Multiplies the heat each generation. Adaptive: none, as heat follows the budget that is spent. Classic: 0.99.
     pub cooling: Option<f64>,
-    /// The heat at which cooling ends. Adaptive: 0.7 times `heat`. Classic: 0.0001.
+    /// The heat at which cooling ends. Adaptive: 0.55 times `heat`. Classic: 0.0001.
     pub min_heat: Option<f64>,
 }
 

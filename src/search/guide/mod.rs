@@ -37,7 +37,7 @@ use crate::space::{Gene, Grain, Space};
 /// With more numbers than this, each moves by itself, so that the cost stays linear.
 const MOST_LINKED: usize = 32;
 /// The first standard deviation of a gene with and without a start value, as a share of its range.
-const START_REACH: f64 = 0.07;
+const START_REACH: f64 = 0.05;
 const FIRST_REACH: f64 = 0.18;
 /// A mutated child keeps this share of its offset from its parents' centre.
 const INHERITED: f64 = 0.5;
@@ -53,8 +53,13 @@ const AGE_MOST: f64 = 1.5;
 /// Limits on the archive. It also has room for three generations, up to four times the first limit.
 const MOST_GENOMES: usize = 4096;
 const MOST_POSITIONS: usize = 4_000_000;
+const MOST_PRODUCTS: usize = 1_500_000;
+/// The products that a model of usual cost has.
+const USUAL_PAIRS: f64 = 120.0;
 /// A search has converged when a gene's reach is this narrow, and scores differ by this share of what they once did.
 const CONVERGED: f64 = 3e-5;
+/// What a sweep multiplies the widest reach by.
+const SWEEP_BACK: f64 = 0.1;
 /// An answer this near to a bound, in standard deviations of the mutation, is put on it.
 const AT_BOUND: f64 = 0.2;
 /// The best value of a gene is first thought to lie within its first reach of home, or within this.
@@ -123,6 +128,11 @@ impl Guide {
     /// A genome's size in memory, in genes.
     pub fn width(&self) -> usize {
         self.climb.width()
+    }
+
+    /// How many times the usual time it takes to fit the model; at least 1.
+    pub fn effort(&self) -> f64 {
+        (self.climb.pairs() as f64 / USUAL_PAIRS).max(1.0)
     }
 
     /// How many games the model rests on.
@@ -203,7 +213,7 @@ impl Guide {
             }
             approach(space, &climb.summit, &best)
         } else {
-            climb.widen(space);
+            climb.sweep(space);
             self.answer.challenger.clone()
         };
         self.answer.update(played, &rate(0.0), challenger);
@@ -248,7 +258,12 @@ impl Climb {
 
     /// The tables that the archive may hold.
     fn capacity(&self) -> usize {
-        MOST_GENOMES.min(MOST_POSITIONS / self.width()).div_ceil(DEAL)
+        MOST_GENOMES.min(MOST_POSITIONS / self.width()).min(MOST_PRODUCTS / self.pairs().max(1)).div_ceil(DEAL)
+    }
+
+    /// The pairs of numbers that move together, each of which has a term in the model.
+    fn pairs(&self) -> usize {
+        self.reaches.iter().map(|reach| reach.genes.len() * (reach.genes.len() - 1) / 2).sum()
     }
 
     fn width(&self) -> usize {
@@ -309,11 +324,13 @@ impl Climb {
         slices
     }
 
-    /// Where all scores are alike, only a wider mutation can find a difference.
-    fn widen(&mut self, space: &Space) {
+    /// All scores are alike: on a plain, or because mutation ruins every genome. So widen it, and from the widest
+    /// start again narrow.
+    fn sweep(&mut self, space: &Space) {
         for reach in &mut self.reaches {
             let size = reach.genes.len();
-            reach.reshape(space.genes(), &(DMatrix::identity(size, size) * GROW * GROW), 2.0 * WIDEST);
+            let factor = if reach.deviation(0) > 1.9 * WIDEST { SWEEP_BACK * SWEEP_BACK } else { GROW * GROW };
+            reach.reshape(space.genes(), &(DMatrix::identity(size, size) * factor), 2.0 * WIDEST);
         }
     }
 }

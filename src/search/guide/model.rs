@@ -24,7 +24,7 @@ const FEW_LINKED: f64 = 8.0;
 const CUBIC_DOUBT: f64 = 0.8;
 /// What the warp hides is believed from this many squared standard errors, and more for each e-fold of its noise.
 const HIDDEN_BAR: f64 = 3.0;
-const HIDDEN_BAR_RISE: f64 = 1.8;
+const HIDDEN_BAR_RISE: f64 = 1.5;
 const FEW_OUTLIERS: f64 = 6.0;
 /// A term that passed that bar in the last model stays in while it passes this share of it.
 const KNOWN_RISK: f64 = 0.25;

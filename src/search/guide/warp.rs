@@ -113,16 +113,24 @@ impl<'a> Warp<'a> {
         }
     }
 
-    /// What the curve hides of each score: how far it would lie from its warped value, had the curve gone straight on
-    /// from the value that the model expected. A jackpot, which the curve flattens, shows here in full.
+    /// What the curve hides of each score: how much farther it lies from the expected score than its residual says,
+    /// at the curve's usual slope. A jackpot, which the curve flattens, shows here in full.
     pub fn hidden(&self, warped: &[Lanes], residuals: &[Lanes]) -> Column {
-        let mut heights = vec![0.0];
-        self.rises.iter().for_each(|rise| heights.push(heights[heights.len() - 1] + rise));
-        let inner = heights.get(1..self.rises.len());
+        let widths = gaps(&self.knots);
+        let scale = usual_scale(&widths, &self.rises);
+        let middle = widths.len() / 2;
+        // The score that a warped value stands for. It never crosses a flat piece, such as the gap before the jackpots.
+        let unwarp = |value: f64| {
+            let (mut score, mut height) = (self.knots[middle], 0.0);
+            for (piece, (width, rise)) in widths.iter().zip(&self.rises).enumerate() {
+                score += width.min(SLACK * scale * rise)
+                    * (((value - height) / rise).clamp(0.0, 1.0) - f64::from(piece < middle));
+                height += rise;
+            }
+            score
+        };
         let hidden = |score: Option<f64>, warped: f32, residual: f32| {
-            let piece = inner?.iter().filter(|&&height| height <= f64::from(warped - residual)).count();
-            let along = (score? - self.knots[piece]) / (self.knots[piece + 1] - self.knots[piece]);
-            Some((heights[piece] + along * self.rises[piece]).clamp(-1e4, 1e4) as f32 - warped)
+            Some(((score? - unwarp(f64::from(warped - residual))) / scale).clamp(-1e4, 1e4) as f32 - residual)
         };
         let table = |((scores, warped), residuals): ((&Scores, &Lanes), &Lanes)| {
             std::array::from_fn(|lane| hidden(scores[lane], warped[lane], residuals[lane]).unwrap_or(0.0))
@@ -131,14 +139,22 @@ impl<'a> Warp<'a> {
     }
 }
 
+fn gaps(values: &[f64]) -> Vec<f64> {
+    values.array_windows().map(|[low, high]| high - low).collect()
+}
+
+/// The median piece's score for each unit of rise.
+fn usual_scale(widths: &[f64], rises: &[f64]) -> f64 {
+    let mut scales: Vec<f64> = widths.iter().zip(rises).map(|(width, rise)| width / rise).collect();
+    scales.sort_by(f64::total_cmp);
+    scales.get(scales.len() / 2).map_or(1.0, |scale| scale.clamp(f64::MIN_POSITIVE, f64::MAX))
+}
+
 /// The rises of a straight line, as far as they are within a factor of those that make the scores normal.
 fn first_rises(knots: &[f64], heights: &[f64]) -> Vec<f64> {
-    let [widths, normal] =
-        [knots, heights].map(|values| values.array_windows().map(|[low, high]| high - low).collect::<Vec<f64>>());
-    let mut scales: Vec<f64> = widths.iter().zip(&normal).map(|(width, rise)| width / rise).collect();
-    scales.sort_by(f64::total_cmp);
-    let rise =
-        |(width, normal): (&f64, &f64)| (width / scales[scales.len() / 2]).max(normal / SLACK).min(normal * SLACK);
+    let (widths, normal) = (gaps(knots), gaps(heights));
+    let scale = usual_scale(&widths, &normal);
+    let rise = |(width, normal): (&f64, &f64)| (width / scale).max(normal / SLACK).min(normal * SLACK);
     widths.iter().zip(&normal).map(rise).collect()
 }
 
