@@ -27,7 +27,7 @@ use crate::rng::{self, Seed};
 use crate::space::{Genome, Param};
 
 /// The generated battles that are kept hold about this many ticks between them, at 90 bytes each.
-const KEPT_TICKS: usize = 1_000_000;
+const KEPT_TICKS: usize = 400_000;
 
 fn start_genome() -> Genome {
     gun::params().into_iter().filter_map(|param| Some((param.name, param.start?))).collect()
