@@ -125,7 +125,8 @@ pub fn findings(history: &History, space: &Space, answer: &Genome) -> Vec<Findin
     let lenient = (RISK / 2.0).min(LENIENCE * strict);
     let proven = whole_effects.iter().chain(&late_effects).flatten().filter(|effect| effect.chance < strict);
     let strongest = proven.map(|effect| effect.importance().low).fold(0.0, f64::max);
-    let scatter = late.scatter().max(blur);
+    // A few disasters would make any effect look small, so steady noise sets the scale where there is any.
+    let scatter = late.steady_noise().unwrap_or_else(|| late.scatter().max(blur));
     // Round a hilltop, an effect grows with the square of the range that is tried.
     let is_negligible =
         |it: &Effect| it.importance().high <= scatter.min(NEGLIGIBLE * strongest * it.coverage * it.coverage);

@@ -73,7 +73,21 @@ impl<'a> Sample<'a> {
 
     /// The standard deviation of one game's figure within its group.
     pub fn scatter(&self) -> f64 {
-        let squares = |group: &Group| group.weight * group.figures.iter().map(|figure| figure * figure).sum::<f64>();
-        self.unit * (self.groups.iter().map(squares).sum::<f64>() / self.comparisons().max(1) as f64).sqrt()
+        self.unit * (self.groups.iter().map(Group::squares).sum::<f64>() / self.comparisons().max(1) as f64).sqrt()
+    }
+
+    /// The same in the median group, if even the quiet groups come near it. Without noise they differ by far more.
+    pub fn steady_noise(&self) -> Option<f64> {
+        let variance = |group: &Group| group.squares() / (group.figures.len() - 1) as f64;
+        let mut variances: Vec<f64> = self.groups.iter().map(variance).collect();
+        variances.sort_by(f64::total_cmp);
+        let (quiet, median) = (*variances.get(variances.len() / 10)?, variances[variances.len() / 2]);
+        (5.0 * quiet > median).then(|| self.unit * median.sqrt())
+    }
+}
+
+impl Group<'_> {
+    fn squares(&self) -> f64 {
+        self.weight * self.figures.iter().map(|figure| figure * figure).sum::<f64>()
     }
 }
