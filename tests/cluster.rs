@@ -80,12 +80,7 @@ fn the_documented_job_survives_a_time_limit(slurm: &Slurm, sandbox: &Sandbox) {
     let run = format!("runs/job-{id}");
     wait_until(|| sandbox.lines(&format!("{run}/games.csv")) > 200);
     assert!(slurm.command("scancel", sandbox).args(["--batch", "--signal=USR1", &id]).status().unwrap().success());
-    wait_until(|| {
-        // A requeued job is held back for two minutes.
-        slurm.command("scontrol", sandbox).args(["update", &format!("job={id}"), "starttime=now"]).output().unwrap();
-        std::thread::sleep(std::time::Duration::from_millis(500));
-        sandbox.path(&format!("{run}/result.json")).exists()
-    });
+    wait_until(|| sandbox.path(&format!("{run}/report.html")).exists());
     assert!(sandbox.read(&format!("slurm-{id}.out")).contains("interrupted and saved"));
     assert_eq!(sandbox.outcome(&run), sandbox.outcome("local"));
 }
@@ -103,6 +98,7 @@ impl Slurm {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().display();
         let node = |n| format!("NodeName=n{n} NodeHostname=localhost NodeAddr=127.0.0.1 Port=1682{n} CPUs=2\n");
+        // A requeued job waits for its credential to expire, by default for two minutes.
         let settings = format!(
             "ClusterName=test SlurmctldHost=localhost(127.0.0.1) SlurmctldPort=16817 \
              CommunicationParameters=NoCtldInAddrAny,NoInAddrAny AuthType=auth/none CredType=cred/none \
@@ -110,7 +106,7 @@ impl Slurm {
              SlurmctldPidFile={path}/ctld.pid SlurmdPidFile={path}/%n.pid ProctrackType=proctrack/linuxproc \
              TaskPlugin=task/none JobAcctGatherType=jobacct_gather/none MpiDefault=none MailProg=/bin/true \
              SelectType=select/cons_tres SelectTypeParameters=CR_CPU SlurmdParameters=config_overrides \
-             ReturnToService=2 SchedulerParameters=sched_interval=1,requeue_delay=1 "
+             ReturnToService=2 SchedulerParameters=sched_interval=1,batch_sched_delay=0 AuthInfo=cred_expire=10 "
         );
         let partition = "PartitionName=p Nodes=n1,n2 Default=YES State=UP\n";
         let conf = folder.path().join("slurm.conf");
