@@ -52,7 +52,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
         None => {
             let master = context.seed(args.seed, &config)?;
             let deck = config.deck(master, Purpose::Evaluation);
-            let has_inputs = config.bot.program().is_some_and(|program| !program.inputs.is_empty());
+            let has_inputs = config.bot.input_files() > 0;
             let games = args.games.unwrap_or(if has_inputs { deck.size() } else { DEFAULT_GAMES });
             ensure!((1..=MAX_REPORTED_GAMES).contains(&games), "--games must be from 1 to {MAX_REPORTED_GAMES}");
             if games > deck.size() {

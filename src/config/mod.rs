@@ -107,7 +107,7 @@ impl Config {
             validation_games: file.validation.checked_games()?,
             baseline,
             launchers: file.cluster.launchers.iter().enumerate().map(launcher).collect::<Result<_>>()?,
-            kept_back: file.validation.kept_back(bot.program().map_or(0, |program| program.inputs.len()))?,
+            kept_back: file.validation.kept_back(bot.input_files())?,
             declared,
             bot: Arc::new(bot),
         })
@@ -132,7 +132,7 @@ impl Config {
 
     /// The games' seeds for a purpose, under a master seed.
     pub fn deck(&self, master: u64, purpose: Purpose) -> Deck {
-        match self.bot.program().map_or(0, |program| program.inputs.len()) {
+        match self.bot.input_files() {
             0 => Deck::new(master, purpose),
             files => Deck::of_files(master, purpose, files as u32, self.kept_back),
         }

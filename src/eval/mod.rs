@@ -44,6 +44,16 @@ impl Bot {
         self.matchup.is_some() || self.program().is_some_and(|program| program.score.gives_points())
     }
 
+    /// The seats that one game is played from.
+    pub fn seats(&self) -> usize {
+        self.matchup.as_ref().map_or(1, |matchup| matchup.seats)
+    }
+
+    /// How many input files serve as games; 0 if games are seeds.
+    pub fn input_files(&self) -> usize {
+        self.program().map_or(0, |program| program.inputs.len())
+    }
+
     pub fn program(&self) -> Option<&Program> {
         match &self.engine {
             Engine::Program(program) => Some(program),

@@ -54,7 +54,7 @@ pub fn with_game<T>(bot: &Bot, task: &Task, seat: usize, play: impl FnOnce(&Game
 
 fn play(simulator: &dyn Simulator, bot: &Bot, tasks: &[Task]) -> Vec<Played> {
     let started = Instant::now();
-    let seats = bot.matchup.as_ref().map_or(1, |matchup| matchup.seats);
+    let seats = bot.seats();
     let rivals: Vec<Vec<Rival>> = tasks.iter().map(|task| rivals(bot, task)).collect();
     let games: Vec<Game> = (tasks.iter().zip(&rivals))
         .flat_map(|(task, rivals)| (0..seats).map(|seat| Game { genome: &task.genome, seed: task.seed, seat, rivals }))

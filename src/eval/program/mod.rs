@@ -65,7 +65,7 @@ pub(super) async fn slot(desk: Desk) {
 
 async fn play(bot: &Bot, program: &Program, task: &Task, worker: &mut Worker) -> Result<Played> {
     let started = Instant::now();
-    let seats = bot.matchup.as_ref().map_or(1, |matchup| matchup.seats);
+    let seats = bot.seats();
     let mut total = 0.0;
     for seat in 0..seats {
         let invocation = Invocation::new(bot, program, task, seat)?;

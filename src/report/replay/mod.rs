@@ -54,7 +54,7 @@ impl Replay {
         window: &RangeInclusive<u64>,
         weight: usize,
     ) -> Result<Self> {
-        let seats = config.bot.matchup.as_ref().map_or(1, |matchup| matchup.seats);
+        let seats = config.bot.seats();
         let side = |&(title, genome): &(&str, &Genome)| {
             let camera = || Camera::new(weight / genomes.len() / seats).within(window.clone());
             let take = |seat| Take::film(config, &Task::new(genome, seed), seat, camera());
